@@ -1,0 +1,5 @@
+import sys
+
+from dravlid.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Word features, each defined once for training and scoring."""

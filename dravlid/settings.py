@@ -1,0 +1,98 @@
+"""One typed settings object for each command. Every option is both a flag and a key in `--config`."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from dravlid.errors import DravlidError
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries conf/ inside the package; a checkout has it beside.
+CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+
+
+def _split_commas(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+CommaList = Annotated[list[str], BeforeValidator(_split_commas)]
+
+
+class Strict(BaseModel):
+    """Settings that refuse unknown keys. A field with no description has no flag: it is for files only."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    positional: ClassVar[str | None] = None  # a list field that is given without a flag
+
+
+class ModelSettings(Strict):
+    """The options of every command that scores text."""
+
+    model: str = Field("bundled", description="a model folder, or 'bundled'")
+    languages: CommaList | None = Field(None, description="the languages to choose among, such as ta,hi")
+    min_confidence: float = Field(0.0, ge=0, le=1, description="below this, a label becomes 'uncertain'")
+
+
+S = TypeVar("S", bound=Strict)
+
+
+def read_yaml(name: str | Path) -> dict[str, Any]:
+    """Read a YAML mapping. A `conf/...` path that does not exist here is looked up among the shipped files."""
+    import yaml  # most runs read no file, and start-up time counts
+
+    path = Path(name)
+    if not path.exists() and path.parts[:1] == ("conf",) and CONF.joinpath(*path.parts[1:]).is_file():
+        path = CONF.joinpath(*path.parts[1:])
+    try:
+        # The base loader keeps every scalar as text, so that a label `NO` or a column `007` survives.
+        values = yaml.load(path.read_bytes(), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise DravlidError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(values, dict | None):
+        raise DravlidError(f"{path} must hold 'key: value' lines")
+    return values or {}
+
+
+def validate(cls: type[S], values: dict[str, Any]) -> S:
+    """Build settings, turning each problem into a plain sentence."""
+    try:
+        return cls.model_validate(values)
+    except ValidationError as error:
+        problems = []
+        for item in error.errors():
+            name = ".".join(str(part) for part in item["loc"])
+            message = item["msg"].removeprefix("Value error, ")
+            if item["type"] == "extra_forbidden":
+                problems.append(f"unknown setting '{name}'")
+            elif item["type"] == "missing":
+                problems.append(f"--{name.replace('_', '-')} is required")
+            else:
+                problems.append(f"{name}: {message}" if name else message)
+        raise DravlidError("; ".join(problems)) from error
+
+
+def parse(cls: type[S], args: Sequence[str], *, prog: str) -> S:
+    """Read settings from flags, over those of any `--config` file."""
+    parser = argparse.ArgumentParser(
+        prog=prog, description=cls.__doc__, argument_default=argparse.SUPPRESS, allow_abbrev=False
+    )
+    for name, field in cls.model_fields.items():
+        if field.description is None:
+            continue
+        flag, text = "--" + name.replace("_", "-"), field.description.replace("%", "%%")
+        if name == cls.positional:
+            parser.add_argument(name, nargs="*", help=text)
+        elif field.annotation is bool:
+            action: Any = argparse.BooleanOptionalAction if field.default else "store_true"
+            parser.add_argument(flag, action=action, help=text)
+        elif field.is_required():
+            parser.add_argument(flag, help=f"{text} (required)")
+        else:
+            parser.add_argument(flag, help=f"{text} (default: {field.default})" if field.default else text)
+    parser.add_argument("--config", metavar="FILE", help="a YAML file of these settings; flags override it")
+    flags = vars(parser.parse_args(args))
+    from_file = read_yaml(flags.pop("config")) if "config" in flags else {}
+    return validate(cls, {key.replace("-", "_"): value for key, value in from_file.items()} | flags)

@@ -1,0 +1,1 @@
+"""Tokens with offsets, scripts, and the normal form of a word."""

@@ -1,0 +1,1 @@
+"""Labelled-file readers, recipes and evaluation."""

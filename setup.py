@@ -1,0 +1,39 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="dravlid",
+    version="0.1.0",
+    description="Word-level language identification for code-mixed Indian social-media text",
+    long_description=(Path(__file__).parent / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=[*find_packages(include=["dravlid", "dravlid.*"]), "dravlid.conf"],
+    package_dir={"dravlid.conf": "conf"},
+    include_package_data=True,
+    entry_points={"console_scripts": ["dravlid = dravlid.cli:main"]},
+    install_requires=[
+        "fasttext-community>=0.11",  # wheels of the archived fasttext module
+        "numba>=0.61",
+        "numpy>=2",
+        "pandas>=2.2,<3",  # PySpark does not support pandas 3
+        "pyarrow>=18",
+        "pydantic>=2.7",
+        "pyspark>=4.1",  # the first with Arrow UDFs
+        "pyyaml>=6",
+        "rich>=13",
+        "scikit-learn>=1.7",
+    ],
+    extras_require={
+        "dev": [
+            "duckdb",
+            "hypothesis",
+            "mypy",
+            "pytest",
+            "ruff",
+            "types-PyYAML",
+        ],
+    },
+)
