@@ -1,0 +1,73 @@
+"""The rules that a tagged post must pass. They run on Arrow tables, with or without Spark."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import Field, field_validator
+
+from dravlid.compiled import Array
+from dravlid.settings import CONF, CommaList, Strict, read_yaml, validate
+from dravlid.text.normal import FOREIGN, WORD, kinds
+
+SCRIPTS = ("roman", "native", "both")
+
+
+class Rules(Strict):
+    """What to keep. A rule that is not set passes every post."""
+
+    languages: CommaList | None = Field(None, description="the post languages to keep, such as ta,hi")
+    scripts: CommaList | None = Field(None, description="the scripts to keep, among roman,native,both")
+    min_words: int = Field(0, ge=0, description="the fewest words; emoji, links and numbers do not count")
+    min_cmi: float = Field(0, ge=0, le=100, description="the lowest CMI to keep, from 0 to 100")
+    min_confidence: float = Field(0, ge=0, le=1, description="the lowest mean confidence of a post's words")
+
+    @field_validator("scripts")
+    @classmethod
+    def _known_scripts(cls, names: list[str] | None) -> list[str] | None:
+        if unknown := set(names or ()) - set(SCRIPTS):
+            raise ValueError(f"{', '.join(sorted(unknown))} is not one of {', '.join(SCRIPTS)}")
+        return names
+
+    def reasons(self, posts: pa.Table) -> list[str | None]:
+        """For each row of `Tagger.tag_posts`, the first rule that it fails, or None if it passes all."""
+        reasons = np.full(len(posts), None, object)
+        for passed, reason in reversed(list(self._checks(posts))):
+            reasons[~passed] = reason
+        return list(reasons)
+
+    def _checks(self, posts: pa.Table) -> Iterator[tuple[Array, str]]:
+        for name, wanted in (("language", self.languages), ("script", self.scripts)):
+            if wanted:
+                passed = pc.is_in(posts[f"lid_{name}"], pa.array(wanted)).to_numpy()
+                yield passed, f"{name} is not {' or '.join(wanted)}"
+        if self.min_words or self.min_confidence:
+            words, confidence = _words_and_confidence(posts["lid_tokens"].combine_chunks())
+        if self.min_words:
+            yield words >= self.min_words, f"fewer than {self.min_words} words"
+        # Both measures are stored as float32, so a value equal to its threshold must be compared as one.
+        if self.min_cmi:
+            yield posts["lid_cmi"].to_numpy() >= np.float32(self.min_cmi), f"CMI below {self.min_cmi:g}"
+        if self.min_confidence:
+            yield confidence >= np.float32(self.min_confidence), f"confidence below {self.min_confidence:g}"
+
+
+def is_word(texts: pa.Array) -> Array:
+    """Which tokens are words, rather than emoji, punctuation, links or numbers."""
+    distinct = texts.dictionary_encode()
+    return np.isin(kinds(distinct.dictionary), (WORD, FOREIGN))[distinct.indices.to_numpy()]
+
+
+def _words_and_confidence(posts: pa.ListArray) -> tuple[Array, Array]:
+    tokens = posts.flatten()
+    counted = is_word(tokens.field("text"))
+    owners = pc.list_parent_indices(posts).to_numpy()[counted]
+    words = np.bincount(owners, minlength=len(posts))
+    sums = np.bincount(owners, tokens.field("confidence").to_numpy()[counted], minlength=len(posts))
+    return words, (sums / np.maximum(words, 1)).astype(np.float32)
+
+
+def indictalk_rules(variety: str) -> Rules:
+    """IndicTalk's validation for its 'native' or 'roman' varieties, with our thresholds."""
+    return validate(Rules, read_yaml(CONF / "indictalk.yaml")["varieties"][variety])
