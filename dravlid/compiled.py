@@ -1,7 +1,10 @@
-"""Numba compilation, and the array types that compiled code passes around."""
+"""Numba compilation, and the array type that compiled code passes around."""
 
 import contextlib
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,12 +14,34 @@ Array = npt.NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Lets sums use vector instructions. The order is fixed at compile time, so results still repeat exactly.
-_MATH = {"reassoc", "contract", "nsz", "arcp", "nnan", "ninf"}
+_OPTIONS = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def compiled(function: F) -> F:
     """Compile on first use. The machine code is kept beside the source, or else in the user's cache."""
-    dispatcher = numba.njit(function, fastmath=_MATH, error_model="numpy")
+    return _compile(function)
+
+
+def kernel(function: F) -> F:
+    """Like `compiled`, for code that allocates nothing: it skips the reference counts of its arrays."""
+    return _compile(function, _nrt=False)
+
+
+def inner(function: F) -> F:
+    """A `kernel` that only compiled code calls. It compiles faster, and is cached with its callers."""
+    return cast(F, numba.njit(function, **_OPTIONS, _nrt=False, no_cpython_wrapper=True))
+
+
+def _compile(function: F, **options: bool) -> F:
+    # Numba notices a change to a function's own file, but not to the files of those it calls.
+    function.__qualname__ += f"_{_stamp():08x}"
+    dispatcher = numba.njit(function, **_OPTIONS, **options)
     with contextlib.suppress(RuntimeError):  # nowhere writable: compile in each process
         dispatcher.enable_caching()
     return cast(F, dispatcher)
+
+
+@cache
+def _stamp() -> int:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*/*.py")))
+    return zlib.crc32(b"".join(source for source in sources if b"\n@inner\n" in source))

@@ -1,0 +1,152 @@
+"""The tokenizer: posts to tokens, with offsets in code points of the original text."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dravlid.compiled import Array, inner, kernel
+from dravlid.text.patterns import link_end, scheme_start, symbol_end, tag_end
+from dravlid.text.unicode import (
+    DIGIT,
+    EMOJI,
+    FLAG,
+    JOINER,
+    LETTER,
+    MARK,
+    MODIFIER,
+    PUNCT,
+    SPACE,
+    class_of,
+    decode,
+    script_of,
+)
+from dravlid.text.words import Words
+
+_ZWJ, _KEYCAP, _EMOJI_STYLE = 0x200D, 0x20E3, 0xFE0F
+_APOSTROPHES = (ord("'"), ord("’"))
+_IN_NUMBER = (ord("."), ord(","), ord(":"))
+
+
+class Tokens(NamedTuple):
+    words: Words
+    starts: Array
+    ends: Array
+
+
+def tokenize(data: Array, offsets: Array) -> Tokens:
+    """Split the UTF-8 posts `data[offsets[p]:offsets[p + 1]]`."""
+    # Room for a token in every byte. Pages that stay untouched cost nothing.
+    size = len(data)
+    text, posts = np.empty(size, np.uint8), np.empty(len(offsets), np.int32)
+    bounds = np.empty((3, size + 1), np.int32)
+    count = _split(data, offsets, text, bounds, posts)
+    words = Words(text[: bounds[0, count]], bounds[0, : count + 1], posts)
+    return Tokens(words, bounds[1, :count], bounds[2, :count])
+
+
+@inner
+def _keycap_end(data: Array, at: int, end: int) -> int:
+    """A digit, `#` or `*` drawn as a key, which is an emoji."""
+    code, after = decode(data, at + 1, end)
+    if code == _EMOJI_STYLE:
+        code, after = decode(data, after, end)
+    return after if code == _KEYCAP and data[at] < 0x80 else at
+
+
+@inner
+def _word_end(data: Array, at: int, end: int) -> int:
+    previous = SPACE
+    while True:
+        code, after = decode(data, at, end)
+        kind = class_of(code)
+        if kind == PUNCT:
+            following = class_of(decode(data, after, end)[0])
+            if not (
+                (code in _APOSTROPHES and following == LETTER)
+                or (code in _IN_NUMBER and previous == DIGIT and following == DIGIT)
+            ):
+                return at
+        elif kind == SPACE or kind > PUNCT or (kind == DIGIT and _keycap_end(data, at, end) > at):
+            return at
+        previous, at = kind, after
+
+
+@inner
+def _emoji_end(data: Array, at: int, end: int) -> int:
+    """One picture, with its skin tone and whatever is joined to it."""
+    previous, at = decode(data, at, end)
+    open_flag = class_of(previous) == FLAG
+    while True:
+        code, after = decode(data, at, end)
+        kind = class_of(code)
+        if not (
+            kind in (JOINER, MODIFIER) or (kind == EMOJI and previous == _ZWJ) or (kind == FLAG and open_flag)
+        ):
+            return at
+        previous, at, open_flag = code, after, False
+
+
+@inner
+def _punctuation_end(data: Array, at: int, end: int) -> int:
+    """A run of punctuation, or a token that starts with it."""
+    start = at
+    while at < end:
+        code, after = decode(data, at, end)
+        kind = class_of(code)
+        if kind not in (PUNCT, JOINER) and (kind != MARK or script_of(code)):
+            break
+        stop = max(_keycap_end(data, at, end), tag_end(data, at, end), symbol_end(data, at, end))
+        if stop > at:
+            return stop if at == start else at
+        at = after
+    return at
+
+
+@inner
+def _token_end(data: Array, at: int, end: int, kind: int) -> int:
+    if kind >= EMOJI:
+        return _emoji_end(data, at, end)
+    if kind == PUNCT:
+        return _punctuation_end(data, at, end)
+    stop = _word_end(data, at, end)
+    if stop == at:
+        return _keycap_end(data, at, end)
+    if stop < end and data[stop] > 32 and data[at] < 0x80:
+        special = max(link_end(data, at, end), symbol_end(data, at, end))
+        if special > at:
+            return special
+        return scheme_start(data, at + 1, stop, end)  # a URL stuck to the word before it
+    return stop
+
+
+@kernel
+def _split(data: Array, offsets: Array, text: Array, bounds: Array, posts: Array) -> int:
+    count, size = 0, 0
+    posts[0] = bounds[0, 0] = 0
+    for post in range(len(offsets) - 1):
+        at, end, position = int(offsets[post]), int(offsets[post + 1]), 0
+        while at < end:
+            # Most tokens are ASCII letters up to a space, and need none of the rules.
+            stop = at
+            while stop < end and np.uint8((data[np.uint64(stop)] | 32) - 97) < 26:
+                stop += 1
+            if stop == at or (stop < end and data[stop] != 32):
+                code, after = decode(data, at, end)
+                kind = class_of(code)
+                if kind in (SPACE, JOINER):
+                    at, position = after, position + 1
+                    continue
+                stop = max(_token_end(data, at, end, kind), after)
+            bounds[1, count] = position
+            while at < stop:
+                byte = data[np.uint64(at)]
+                text[np.uint64(size)] = byte
+                position += byte & 0xC0 != 0x80
+                at, size = at + 1, size + 1
+            bounds[2, count] = position
+            count += 1
+            bounds[0, count] = size
+            if at < end and data[at] == 32:
+                at, position = at + 1, position + 1
+        posts[post + 1] = count
+    return count

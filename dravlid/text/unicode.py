@@ -1,0 +1,86 @@
+"""Character properties and UTF-8, for compiled code."""
+
+from pathlib import Path
+
+import numpy as np
+
+from dravlid.compiled import Array, inner
+
+SPACE, LETTER, DIGIT, MARK, JOINER, PUNCT, EMOJI, MODIFIER, FLAG = range(9)
+SCRIPTS = (
+    "", "Latin", "Tamil", "Telugu", "Malayalam", "Kannada", "Devanagari", "Bengali", "Gujarati", "Other",
+)  # fmt: skip
+LATIN, OTHER_SCRIPT = 1, len(SCRIPTS) - 1
+
+with np.load(Path(__file__).with_name("unicode.npz")) as _tables:
+    _INDEX, _BLOCKS, _FOLDS = _tables["index"], _tables["blocks"], _tables["folds"]
+_ASCII = _BLOCKS[int(_INDEX[0]) * 128 :][:128].copy()
+
+
+@inner
+def decode(data: Array, at: int, end: int) -> tuple[int, int]:
+    """The code point at a byte position, and the position after it. Past `end` it reads a space."""
+    if at >= end:
+        return 32, at
+    first = int(data[at])
+    if first < 0x80:
+        return first, at + 1
+    size = 2 if first < 0xE0 else 3 if first < 0xF0 else 4
+    if at + size > end:
+        return 0xFFFD, end
+    code = first & (0x7F >> size)
+    for step in range(1, size):
+        code = code << 6 | data[at + step] & 0x3F
+    return min(code, 0x10FFFF), at + size
+
+
+@inner
+def encode(code: int, out: Array, at: int) -> int:
+    """Write a code point as UTF-8, and return the position after it."""
+    if code < 0x80:
+        out[at] = code
+        return at + 1
+    size = 2 if code < 0x800 else 3 if code < 0x10000 else 4
+    out[at] = (0xF00 >> size) & 0xFF | code >> 6 * (size - 1)
+    for step in range(1, size):
+        out[at + step] = 0x80 | code >> 6 * (size - 1 - step) & 0x3F
+    return at + size
+
+
+@inner
+def properties(code: int) -> int:
+    """The packed properties that the functions below read."""
+    return int(_ASCII[code] if code < 128 else _BLOCKS[int(_INDEX[code >> 7]) << 7 | code & 127])
+
+
+@inner
+def class_of(code: int) -> int:
+    return properties(code) & 15
+
+
+@inner
+def script_of(code: int) -> int:
+    """An index into SCRIPTS; 0 for what is not a letter or vowel sign."""
+    return properties(code) >> 4 & 15
+
+
+@inner
+def is_upper(code: int) -> bool:
+    return properties(code) >> 8 & 1 == 1
+
+
+@inner
+def combining_order(code: int) -> int:
+    return properties(code) >> 16 & 255
+
+
+@inner
+def fold_size(code: int) -> int:
+    return max(properties(code) >> 24 & 255, 1)
+
+
+@inner
+def fold(code: int, part: int) -> int:
+    """One code point of a character's decomposed, case-folded spelling."""
+    packed = properties(code)
+    return int(_FOLDS[(packed >> 32) + part]) if packed >> 24 & 255 else code
