@@ -1,0 +1,1 @@
+"""dravlid on Spark. This is the only package that imports pyspark."""
