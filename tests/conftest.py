@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,12 @@ def corpora():
     if not folder.is_dir():
         pytest.skip("the public corpora are not here")
     return folder
+
+
+@pytest.fixture
+def page():
+    """A tab in the Chromium on the PATH."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("no Chromium")
+    with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=chromium) as browser:
+        yield browser.new_page()
