@@ -16,21 +16,26 @@ setup(
     entry_points={"console_scripts": ["dravlid = dravlid.cli:main"]},
     install_requires=[
         "fasttext-community>=0.11",  # wheels of the archived fasttext module
+        "jinja2>=3.1",
+        "leather>=0.4",  # SVG charts, quick to import
         "numba>=0.61",
         "numpy>=2",
         "pandas>=2.2,<3",  # PySpark does not support pandas 3
         "pyarrow>=18",
-        "pydantic>=2.7",
+        "pydantic>=2.8",
         "pyspark>=4.1",  # the first with Arrow UDFs
         "pyyaml>=6",
         "rich>=13",
         "scikit-learn>=1.7",
     ],
     extras_require={
+        "serve": ["fastapi>=0.115", "uvicorn[standard]>=0.30"],
         "dev": [
             "duckdb",
+            "httpx",
             "hypothesis",
             "mypy",
+            "playwright",
             "pytest",
             "ruff",
             "types-PyYAML",
