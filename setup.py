@@ -29,6 +29,7 @@ setup(
         "scikit-learn>=1.7",
     ],
     extras_require={
+        "neural": ["onnx>=1.16", "onnxruntime>=1.19", "torch>=2.4"],
         "serve": ["fastapi>=0.115", "uvicorn[standard]>=0.30"],
         "dev": [
             "duckdb",
