@@ -29,6 +29,7 @@ setup(
         "scikit-learn>=1.7",
     ],
     extras_require={
+        "dialogue": ["httpx2", "openai>=3", "pypdf>=6", "torch>=2.6", "trafilatura>=2", "transformers>=5"],
         "neural": ["onnx>=1.16", "onnxruntime>=1.19", "torch>=2.4"],
         "serve": ["fastapi>=0.115", "uvicorn[standard]>=0.30"],
         "dev": [
