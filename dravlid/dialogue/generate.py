@@ -1,0 +1,129 @@
+"""The generate-dialogues job: read documents on the executors, talk to the LLM from the driver, publish."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from pydantic import Field
+
+import dravlid
+from dravlid.errors import DravlidError, needs_extra
+from dravlid.mixing.rules import Rules, indictalk_rules
+from dravlid.settings import CommaList, ModelSettings
+from dravlid.spark.publish import publishing
+from dravlid.spark.session import spark_session
+from dravlid.spark.spread import spread
+from dravlid.spark.store import Store, locate, shown
+from dravlid.tagger import Tagger
+
+with needs_extra("dialogue"):
+    from dravlid.dialogue import sources
+    from dravlid.dialogue.cache import digest
+    from dravlid.dialogue.llm import Llm, LlmSettings
+    from dravlid.dialogue.output import Output, Row, show_by_variety, show_estimate
+    from dravlid.dialogue.prompts import Variety, find_varieties
+    from dravlid.dialogue.selfplay import SCHEMA, Story, Writer
+
+JOB = "generate-dialogues"
+
+
+class Settings(ModelSettings, LlmSettings):
+    """Generate a code-mixed dialogue about each document in each variety, and keep the valid ones."""
+
+    input: str = Field(description="a folder of HTML, PDF and text files, or a file with a URL on each line")
+    output: str = Field(description="the folder to write")
+    overwrite: bool = Field(False, description="replace earlier output even if results are lost")
+    varieties: CommaList = Field(min_length=1, description="such as ta-roman,kn-native; 'all' for the 18")
+    temperature: float = Field(0.8, ge=0, le=2, description="the sampling temperature of the turns")
+    seed: int = Field(0, description="another seed gives other dialogues from the same summaries")
+    retries: int = Field(2, ge=0, le=10, description="further tries at a reply that fails validation")
+    min_words: int | None = Field(
+        None, ge=0, description="the fewest words in a turn; see conf/indictalk.yaml"
+    )
+    min_cmi: float | None = Field(None, ge=0, le=100, description="the lowest CMI of a turn; likewise")
+
+
+def run(settings: Settings) -> int:
+    tagger = dravlid.load(
+        settings.model, languages=settings.languages, min_confidence=settings.min_confidence
+    )
+    rules = {variety: _rules(variety, tagger, settings) for variety in find_varieties(settings.varieties)}
+    with spark_session(JOB) as spark, Llm(settings) as llm:
+        writer = Writer(llm, tagger, rules, settings.temperature, settings.retries, settings.seed)
+        work, items = _sources(*locate(spark, settings.input))
+        documents = spread(spark, work, items, size=lambda item: len(item.get("content", b"")))
+        if settings.dry_run:
+            return _estimate(writer, documents)
+        with publishing(
+            spark, settings.output, job=JOB, inputs=[settings.input], overwrite=settings.overwrite
+        ) as publication:
+            output = Output(publication, SCHEMA, llm)
+            for name, earlier in (publication.earlier or {}).get("varieties", {}).items():
+                if earlier.get("kept") and name not in (variety.name for variety in rules):
+                    publication.refuse_drop(f"--varieties leaves out {name}")
+            _generate(writer, documents, output.add)
+            counts = {
+                v.name: {"kept": output.kept[v.name], "rejected": output.rejected[v.name]} for v in rules
+            }
+            code = output.commit({"lid_model": tagger.model_id, "varieties": counts})
+    show_by_variety(counts)
+    return code
+
+
+def _rules(variety: Variety, tagger: Tagger, settings: Settings) -> Rules:
+    for language in (variety.language, "en"):
+        if language not in tagger.languages:
+            raise DravlidError(f"the model cannot validate {variety.name}: it has no language '{language}'")
+    if settings.languages and variety.language not in settings.languages:
+        raise DravlidError(f"--languages leaves out {variety.language}, so no {variety.name} turn could pass")
+    thresholds = settings.model_dump(include={"min_words", "min_cmi"}, exclude_none=True)
+    return indictalk_rules(variety.writing).model_copy(update={"languages": [variety.language], **thresholds})
+
+
+def _sources(store: Store, path: str) -> tuple[Callable[[Iterable[Row]], Iterator[Row]], Iterable[Row]]:
+    """What the executors are to do, and with what. A list of URLs is fetched only if it is the input."""
+    files = list(store.walk(path))
+    if not files:
+        raise DravlidError(f"there are no files at {shown(path)}")
+    if files[0].path == path:
+        if sources.listed_urls(store.read(path, 0, 100_000)):
+            return sources.read_urls, ({"source": url} for url in sources.listed_urls(store.read(path)) or ())
+        path = path.rpartition("/")[0]
+    return sources.read_files, (
+        sources.load_file(file.path[len(path) + 1 :], file.size, partial(store.read, file.path))
+        for file in files
+    )
+
+
+def _generate(writer: Writer, documents: Iterable[Row], emit: Callable[[Row], None]) -> None:
+    """Emit every dialogue and every reject. It all streams, so the pool is busy from the first document."""
+
+    def usable() -> Iterator[Row]:
+        seen: dict[str, str] = {}
+        for document in documents:
+            if "reason" in document:
+                emit(document)
+            elif (source_id := digest(document["text"])[:16]) in seen:
+                emit({"source": document["source"], "reason": "a duplicate", "same_as": seen[source_id]})
+            else:
+                seen[source_id] = document["source"]
+                yield document | {"source_id": source_id}
+
+    def conversations() -> Iterator[tuple[Story, Variety]]:
+        for story in writer.llm.map(writer.summarise, usable()):
+            if isinstance(story, Story):
+                yield from ((story, variety) for variety in writer.rules)
+            else:
+                emit(story)
+
+    for row in writer.llm.map(writer.converse, conversations()):
+        emit(row)
+
+
+def _estimate(writer: Writer, documents: Iterable[Row]) -> int:
+    reasons = Counter[str]()
+    _generate(writer, documents, lambda row: reasons.update([row["reason"]] if "reason" in row else []))
+    for reason, count in reasons.most_common(5):
+        print(f"{count:8,} rejected: {reason}")
+    show_estimate(writer.llm, writer.retries)
+    return 0

@@ -1,0 +1,33 @@
+"""What stays out of the output: contact details, and passages of the source."""
+
+import re
+
+QUOTE_WORDS = 12  # so many words in a row are a copy, not a shared name or phrase
+
+_EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_GAP = r"[ \u00a0.()\u2010-\u2015-]"
+_YEAR = r"(?:19|20)\d\d"
+# Dates and years come first, so that they are stepped over and do not join the digits beside them.
+_DIGITS = re.compile(
+    rf"(?P<date>(?:{_YEAR}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]{_YEAR}|{_YEAR}(?:{_GAP}{{1,3}}{_YEAR})+)(?!\d))"
+    rf"|(?:\(?\+|\((?=\d+\)))?\d(?:{_GAP}{{0,3}}\d)*"
+)
+_AMOUNT = re.compile(r"\d+(?:\.\d+)?")
+
+
+def _mask_phone(match: re.Match[str]) -> str:
+    text = match[0]
+    digits = sum(character.isdigit() for character in text)
+    is_figure = match["date"] or digits < 8 or (digits < 10 and _AMOUNT.fullmatch(text))
+    return text if is_figure else "[phone]"
+
+
+def mask(text: str) -> str:
+    """Replace e-mail addresses and phone numbers, whatever script their digits are in."""
+    return _DIGITS.sub(_mask_phone, _EMAIL.sub("[email]", text) if "@" in text else text)
+
+
+def passages(text: str) -> frozenset[int]:
+    """A hash for each run of words, ignoring case and punctuation. Texts that share one share a passage."""
+    words = [word for part in text.casefold().split() if (word := re.sub(r"\W", "", part))]
+    return frozenset(hash(tuple(words[i : i + QUOTE_WORDS])) for i in range(len(words) - QUOTE_WORDS + 1))

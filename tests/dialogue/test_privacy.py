@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dravlid.dialogue.privacy import mask, passages
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        "9876543210",
+        "98765 43210",
+        "+91-98765-43210",
+        "+91 (44) 2834 5678",
+        "(044) 2834 5678",
+        "044-28345678",
+        "2834 5678",
+        "1800 425 1234",
+        "987.654.3210",
+        "9 8 7 6 5 4 3 2 1 0",
+        "९८७६५ ४३२१०",
+        "௯௮௭௬௫௪௩௨௧௦",
+    ],
+)
+def test_phone_numbers_are_masked(number):
+    assert mask(f"call {number}, okay?") == "call [phone], okay?"
+
+
+def test_a_phone_number_is_masked_beside_a_date_or_a_word():
+    assert mask("2024-01-15 9876543210ku") == "2024-01-15 [phone]ku"
+
+
+@pytest.mark.parametrize("address", ["a.b+c@example.co.in", "o'neil@example.com", "ravi_99@mail.example"])
+def test_email_addresses_are_masked(address):
+    assert mask(f"mail {address}.") == "mail [email]."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rs 13,28,604",
+        "2023-2024",
+        "in 2019 2020 2021",
+        "15.08.1947",
+        "2024-01-15",
+        "3.14159265",
+        "25000000",
+        "@ravi",
+    ],
+)
+def test_figures_and_dates_are_kept(text):
+    assert mask(text) == text
+
+
+@given(st.text("0123456789 +-.()a@"))
+def test_no_run_of_ten_digits_survives(text):
+    assert not any(len(part) >= 10 for part in "".join(c if c.isdigit() else " " for c in mask(text)).split())
+
+
+def test_a_passage_is_twelve_words_in_any_case_or_punctuation():
+    source = passages("One two three four five six seven eight nine ten eleven twelve thirteen.")
+    assert source & passages("he said: TWO, three four five six seven eight nine ten eleven twelve thirteen!")
+    assert not source & passages("he said three four five six seven eight nine ten eleven twelve thirteen")
