@@ -24,3 +24,30 @@ def page():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("no Chromium")
     with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=chromium) as browser:
         yield browser.new_page()
+
+
+@pytest.fixture(scope="session")
+def labelled_posts():
+    """Make a table like `Tagger.tag_posts` from posts written as `word/label` or `word/label/confidence`."""
+    import pyarrow as pa
+
+    from dravlid.mixing import measure
+    from dravlid.tagger import POST_SCHEMA
+
+    def row(post):
+        parts = [[*token.split("/"), "1"][:3] for token in (post or "").split()]
+        labels = [label for _, label, _ in parts]
+        letters = {char.isascii() for word, _, _ in parts for char in word if char.isalpha()}
+        return {
+            "lid_language": next((name for name in ("ta", "hi", "en") if name in labels), None),
+            "lid_tokens": [{"text": w, "label": label, "confidence": float(p)} for w, label, p in parts],
+            "lid_cmi": None if post is None else measure(labels).cmi,
+            "lid_script": {0: None, 1: "roman" if True in letters else "native", 2: "both"}[len(letters)],
+            "lid_model": "test",
+        }
+
+    def table(posts, **columns):
+        tagged = pa.Table.from_pylist(list(map(row, posts)), POST_SCHEMA)
+        return pa.table(columns | dict(zip(tagged.column_names, tagged.columns, strict=True)))
+
+    return table
