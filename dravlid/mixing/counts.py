@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from dravlid.compiled import Array, compiled
+from dravlid.compiled import Array, compiled, kernel
 
 # A label's role is the index of its language, or one of these.
 INDEPENDENT, MIXED = -2, -1
@@ -21,15 +21,16 @@ def roles_of(labels: Sequence[str], languages: Collection[str], mixed: Collectio
     return np.array([roles.get(label, INDEPENDENT) for label in labels], np.int32)
 
 
-@compiled
+@kernel
 def _role(label: int, roles: Array) -> int:
     return roles[label] if 0 <= label < len(roles) else INDEPENDENT
 
 
-@compiled
+@kernel
 def _count(labels: Array, start: int, end: int, roles: Array, counts: Array) -> tuple[int, int]:
     """Count one post's words by role, and return N and the count of its dominant language."""
-    counts[:] = 0
+    for at in range(len(counts)):
+        counts[at] = 0
     for at in range(start, end):
         counts[_role(labels[at], roles) - INDEPENDENT] += 1
     dominant = 0
@@ -46,7 +47,7 @@ def _counters(roles: Array) -> Array:
     return np.zeros(highest + 1 - INDEPENDENT, np.int64)
 
 
-@compiled
+@kernel
 def _cmi(words: int, dominant: int) -> float:
     return 100 * (words - dominant) / words if words else 0.0
 
@@ -62,7 +63,7 @@ def post_cmi(labels: Array, posts: Array, roles: Array) -> Array:
     return result
 
 
-@compiled
+@kernel
 def _spans(labels: Array, start: int, end: int, roles: Array, lengths: Array) -> int:
     """Write the length of each run in one language to `lengths`, and return how many there are."""
     found, previous = 0, INDEPENDENT

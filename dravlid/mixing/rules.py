@@ -30,6 +30,17 @@ class Rules(Strict):
             raise ValueError(f"{', '.join(sorted(unknown))} is not one of {', '.join(SCRIPTS)}")
         return names
 
+    @property
+    def columns(self) -> list[str]:
+        """Those that `reasons` reads, so that Spark need send no others."""
+        needed = {
+            "lid_language": self.languages,
+            "lid_script": self.scripts,
+            "lid_cmi": self.min_cmi,
+            "lid_tokens": self.min_words or self.min_confidence,
+        }
+        return [name for name, rule in needed.items() if rule]
+
     def reasons(self, posts: pa.Table) -> list[str | None]:
         """For each row of `Tagger.tag_posts`, the first rule that it fails, or None if it passes all."""
         reasons = np.full(len(posts), None, object)
@@ -53,15 +64,15 @@ class Rules(Strict):
             yield confidence >= np.float32(self.min_confidence), f"confidence below {self.min_confidence:g}"
 
 
-def is_word(texts: pa.Array) -> Array:
+def _is_word(texts: pa.Array) -> Array:
     """Which tokens are words, rather than emoji, punctuation, links or numbers."""
     distinct = texts.dictionary_encode()
-    return np.isin(kinds(distinct.dictionary), (WORD, FOREIGN))[distinct.indices.to_numpy()]
+    return np.isin(kinds(distinct.dictionary)[distinct.indices.to_numpy()], (WORD, FOREIGN))
 
 
 def _words_and_confidence(posts: pa.ListArray) -> tuple[Array, Array]:
     tokens = posts.flatten()
-    counted = is_word(tokens.field("text"))
+    counted = _is_word(tokens.field("text"))
     owners = pc.list_parent_indices(posts).to_numpy()[counted]
     words = np.bincount(owners, minlength=len(posts))
     sums = np.bincount(owners, tokens.field("confidence").to_numpy()[counted], minlength=len(posts))

@@ -1,0 +1,126 @@
+from collections import Counter
+
+import pyarrow as pa
+import pytest
+
+from dravlid.report import evaluation_page, run_page
+from dravlid.report.sample import Sample
+from dravlid.training.evaluation import evaluate
+
+MARKUP = '<img><script>alert(1)"{{7*7}}&amp;'
+POSTS = [
+    "படம்/ta/0.95 semma/ta/0.7 bro/en/0.85 🔥/symbol",
+    "Semma/ta/0.95 trailer/en/0.95",
+    "यह/hi/0.95 movie/en/0.95 अच्छी/hi/0.95 है/hi/0.35",
+    f"{MARKUP}/en {'a' * 500}/en",
+    "🔥/symbol",
+]
+
+
+def record(posts, **changes):
+    def counts(values):
+        return dict(Counter(value for value in values if value))
+
+    return {
+        "started": "2025-03-02T01:00:00+00:00",
+        "settings": {"input": "dumps/" + MARKUP},
+        "kind": "posts",
+        "model": {"id": "test", "labels": ["ta", "hi", "en", "symbol"], "languages": ["ta", "hi", "en"]},
+        "rows": {"in": len(posts), "out": len(posts), "rejected": 0},
+        "rejects": {},
+        "labels": counts(token["label"] for post in posts["lid_tokens"].to_pylist() for token in post),
+        "post_languages": counts(posts["lid_language"].to_pylist()),
+        "post_scripts": counts(posts["lid_script"].to_pylist()),
+        "files": {"read": 1, "skipped": {}, "unreadable": {}, "changed": {}},
+    } | changes
+
+
+def report(posts, earlier=(), rate=1.0, **changes):
+    sample = Sample(rate)
+    sample.add(posts)
+    return run_page(record(posts, **changes), sample, earlier)
+
+
+def opened(page, html, path):
+    """Open a page from disk, and check that it asks for nothing else and fits a wide and a narrow screen."""
+    path.write_text(html, "utf-8")
+    events = []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.goto(path.as_uri())
+    assert events == [path.as_uri()]
+    assert page.locator("script, img").count() == 0
+    for width in (360, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def cells(page, section):
+    return [row.split() for row in page.locator(f"{section} tr").all_inner_texts()]
+
+
+def test_the_report_shows_a_run_in_a_browser(page, tmp_path, labelled_posts):
+    yesterday = {"started": "2025-03-01T01:00:00", "model": "old", "post_languages": {"ta": 3, "ml": 1}}
+    html = report(
+        labelled_posts(POSTS),
+        [yesterday, {"started": "2025-03-01T02:00:00", "model": "old", "post_languages": {}}],
+        rows={"in": 7, "out": 5, "rejected": 2},
+        rejects={MARKUP: 2},
+        files={"read": 1, "unreadable": {MARKUP: "cut short"}},
+    )
+    opened(page, html, tmp_path / "report.html")
+    assert page.locator(".figures dd").all_inner_texts() == ["7", "5", "2", "13", "1"]
+    assert cells(page, "#languages")[0] == ["ta", "2", "40.0%"]
+    assert ["no", "words", "1", "20.0%"] in cells(page, "#languages")
+    assert ["both", "2", "40.0%"] in cells(page, "#scripts")
+    assert cells(page, "#rejects") == [[MARKUP, "2", "100.0%"]]
+    assert ["ta", "semma", "2", "படம்", "1"] in cells(page, "#words")
+    assert "ta 50.0% -25.0 points" in page.locator("#movement figcaption").all_inner_texts()
+    assert "ml 0.0% -25.0 points" in page.locator("#movement figcaption").all_inner_texts()
+    assert "The model changed" in page.inner_text("#movement")
+    # Each word carries its label in writing, and its text as it was scraped.
+    tokens = [text.split() for text in page.locator(".token").all_inner_texts()]
+    assert ["अच्छी", "hi"] in tokens
+    assert [MARKUP, "en"] in tokens
+    assert page.get_by_role("img", name="by CMI. 0+: 25%, 10+: 0%, 20+: 25%, 30+: 25%").count() == 1
+    assert page.get_by_role("img", name="0.6+: 0%, 0.7+: 10%, 0.8+: 10%, 0.9+: 70%").count() == 1
+
+
+def test_the_report_says_what_is_sampled(labelled_posts):
+    assert "sampled" not in report(labelled_posts(POSTS))
+    assert "drawn evenly at random" in report(labelled_posts(POSTS * 20), rate=0.5)
+
+
+@pytest.mark.parametrize(
+    ("posts", "message"),
+    [
+        ([], "nothing to tag"),
+        (["🔥/symbol 😀/symbol"], "no words to measure"),
+        ([None], "no words to measure"),
+    ],
+)
+def test_a_run_without_words_gets_a_sensible_report(labelled_posts, posts, message):
+    html = report(labelled_posts(posts), [{"started": "2025", "model": "test", "post_languages": {"ta": 1}}])
+    assert message in html
+    assert "<svg" not in html
+
+
+def test_a_word_table_with_a_users_labels_is_reported_by_word(labelled_posts):
+    sample = Sample()
+    sample.add(
+        pa.table({"word": ["encha", None], "lid_label": ["<Tulu>", None], "lid_confidence": [0.5, None]})
+    )
+    model = {"id": "test", "labels": ["<Tulu>", "sym"], "languages": ["<Tulu>"]}
+    run = record(labelled_posts([None, None]), kind="words", model=model, labels={"<Tulu>": 1})
+    html = run_page(run, sample, [{"started": "2025", "model": "test", "labels": {"<Tulu>": 1, "sym": 1}}])
+    assert "encha" in html
+    assert "+50.0 points" in html
+    assert "<Tulu>" not in html
+    assert "CMI" not in html
+
+
+def test_the_evaluation_page_draws_the_matrix_and_the_errors(page, tmp_path):
+    result = evaluate(["ta", "ta", "ta", "en"], ["ta", "en", "en", "en"], ["படம்", MARKUP, MARKUP, "bro"])
+    opened(page, evaluation_page(result), tmp_path / "evaluation.html")
+    assert cells(page, ".matrix") == [["en", "ta"], ["en", "1", "·"], ["ta", "2", "1"]]
+    assert cells(page, "#errors")[1:] == [[MARKUP, "ta", "en", "2"]]

@@ -1,0 +1,107 @@
+import json
+
+import pyarrow.parquet as pq
+import pytest
+
+from dravlid.cli import main
+
+pytestmark = pytest.mark.usefixtures("spark")
+
+GOOD, SHORT = "indha/ta movie/en romba/ta nalla/ta irukku/ta", "semma/ta bro/en"
+
+
+def write(folder, table):
+    (folder / "in").mkdir()
+    pq.write_table(table.append_column("n", [list(range(len(table)))]), folder / "in/0.parquet")
+    model = {"labels": ["ta", "en"], "languages": ["ta", "en"], "mixed": []}
+    (folder / "in/_run.json").write_text(json.dumps({"format_version": 1, "models": {"m": model}}))
+
+
+def run(folder, *flags):
+    return main(["filter-corpus", "--input", f"{folder}/in", "--output", f"{folder}/out", *flags])
+
+
+def outcome(folder):
+    """For each input row, None if it was kept, or else the reason."""
+    kept = [(n, None) for n in pq.read_table(folder / "out")["n"].to_pylist()]
+    lines = [line for path in folder.glob("out/_rejects/*") for line in path.read_bytes().splitlines()]
+    rows = sorted(kept + [(row["row"]["n"], row["reason"]) for row in map(json.loads, lines)])
+    assert [n for n, _ in rows] == list(range(len(rows)))
+    return [reason for _, reason in rows]
+
+
+def test_kept_posts_are_unchanged_and_the_rest_are_explained(tmp_path, labelled_posts, capsys):
+    posts = [GOOD, SHORT, "nice/en " * 5, "நல்ல/ta film/en " * 3, None]
+    write(tmp_path, labelled_posts(posts, reason=["007"] * 5, id=[2**62 + 1] * 5))
+    assert run(tmp_path, "--config", "conf/indictalk.yaml", "--variety", "roman", "--languages", "ta") == 0
+    assert outcome(tmp_path) == [
+        None,
+        "fewer than 5 words",
+        "language is not ta",
+        "script is not roman",
+        "language is not ta",
+    ]
+    assert pq.read_table(tmp_path / "out").to_pylist() == pq.read_table(tmp_path / "in").to_pylist()[:1]
+    record = json.loads((tmp_path / "out/_run.json").read_bytes())
+    assert (record["rows"], record["rejects"]["language is not ta"]) == (
+        {"in": 5, "out": 1, "rejected": 4},
+        2,
+    )
+    assert "Kept 1 of 5 posts" in capsys.readouterr().out
+
+    assert run(tmp_path, "--languages", "en") == 5
+    assert "kept by other rules" in capsys.readouterr().err
+    assert outcome(tmp_path)[0] is None
+
+
+def test_conversations_go_whole_but_retweets_and_repeats_go_alone(tmp_path, labelled_posts):
+    other = "another post of its conversation failed"
+    rows = [
+        ("1", "a", GOOD, None, other),
+        ("2", "a", SHORT, None, "fewer than 5 words"),
+        ("3", "b", SHORT, None, "repeated id"),  # the later copy passes, so it is the one kept
+        ("3", "b", GOOD, None, None),
+        ("3", "b", GOOD, None, "repeated id"),
+        ("4", "b", f"RT/en @fan/symbol {GOOD}", None, "retweet"),
+        ("5", "b", GOOD, [{"type": "retweeted", "id": "1"}], "retweet"),
+        ("6", "b", GOOD, [{"type": "quoted", "id": "1"}], None),
+        (None, None, GOOD, None, None),
+        (None, None, SHORT, None, "fewer than 5 words"),
+        ("", "", GOOD, None, None),
+        ("", "", SHORT, None, "fewer than 5 words"),
+    ]
+    ids, threads, posts, references, expected = map(list, zip(*rows, strict=True))
+    write(tmp_path, labelled_posts(posts, ID=ids, thread=threads, referenced_tweets=references))
+    flags = [
+        "--min-words",
+        "5",
+        "--drop-retweets",
+        "--drop-repeated",
+        "id",
+        "--conversation-column",
+        "thread",
+    ]
+    assert run(tmp_path, *flags) == 0
+    assert outcome(tmp_path) == expected
+
+
+def test_when_nothing_passes_the_output_is_an_empty_table(tmp_path, labelled_posts):
+    write(tmp_path, labelled_posts([SHORT]))
+    assert run(tmp_path, "--min-cmi", "90") == 0
+    assert outcome(tmp_path) == ["CMI below 90"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--languages", "tamil"], "no language 'tamil'"),
+        (["--conversation-column", "thread"], "no column 'thread'"),
+        (["--config", "conf/indictalk.yaml"], "one of native, roman"),
+        (["--variety", "roman"], "needs a --config"),
+    ],
+)
+def test_a_bad_rule_is_named_and_nothing_is_written(tmp_path, labelled_posts, capsys, flags, message):
+    write(tmp_path, labelled_posts([GOOD]))
+    assert run(tmp_path, *flags) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()

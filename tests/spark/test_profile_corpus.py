@@ -1,0 +1,95 @@
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from dravlid.cli import main
+from dravlid.mixing import Measures, measure_corpus
+
+pytestmark = pytest.mark.usefixtures("spark")
+
+MODEL = {"labels": ["en", "hi", "ta", "mixed", "symbol"], "languages": ["ta", "hi", "en"], "mixed": ["mixed"]}
+POSTS = [
+    "a/en a/en a/hi a/hi !/symbol !/symbol a/hi a/hi a/en a/en a/en a/hi a/hi",
+    "a/ta a/ta a/en a/ta a/hi a/hi a/hi a/ta",
+    "a/en a/hi a/en a/hi",
+    "a/ta a/mixed a/uncertain a/ta a/ta",
+    "!/symbol",
+    None,
+]
+LABELS = [[token.split("/")[1] for token in post.split()] for post in POSTS[:-1]]
+
+
+def profile(folder, table, *flags, code=0, **run):
+    """Write the table in two files, so that every group's tally has to be added up across tasks."""
+    (folder / "in").mkdir()
+    for part in (0, 1):
+        rows = pa.array(range(part, len(table), 2), pa.int64())
+        pq.write_table(table.take(rows), folder / f"in/{part}.parquet")
+    (folder / "in/_run.json").write_text(json.dumps({"format_version": 1, "models": {"m": MODEL}} | run))
+    assert main(["profile-corpus", "--input", f"{folder}/in", "--output", f"{folder}/out", *flags]) == code
+    return pq.read_table(folder / "out").to_pylist() if code == 0 else (folder / "out").exists()
+
+
+def measures(row):
+    return pytest.approx(tuple(row[name] for name in Measures._fields))
+
+
+def test_spark_gives_the_librarys_measures_overall_and_by_group(tmp_path, labelled_posts, capsys):
+    table = labelled_posts(
+        POSTS,
+        user=[{"name": name} for name in ("[bold]\x1b", None, "[bold]\x1b", None, "b", "b")],
+        at=["2024-03-01T23:30:00Z", "1709337600", "20240301", "1709337600000", "", None],
+    )
+    rows = profile(tmp_path, table, "--by", "Language,user.name", "--day-from", "at")
+    found = {
+        (row["overall"], row["Language"], row["user.name"], str(row["day"])): measures(row) for row in rows
+    }
+    assert found == {
+        (True, None, None, "None"): measure_corpus(LABELS),
+        (False, "hi", "[bold]\x1b", "2024-03-01"): measure_corpus([LABELS[0], LABELS[2]]),
+        (False, "ta", None, "2024-03-02"): measure_corpus([LABELS[1], LABELS[3]]),
+        (False, None, "b", "None"): measure_corpus([LABELS[4]]),
+    }
+    screen = capsys.readouterr().out
+    assert f"{measure_corpus(LABELS).cmi:.3f}" in screen
+    assert "[bold]\\x1b" in screen
+
+
+def test_a_word_table_is_measured_by_its_posts_with_its_own_models_languages(tmp_path):
+    names = {"en": "English", "hi": "Hindi", "ta": "Tulu", "mixed": "Mixed", "symbol": "sym"}
+    words = [
+        {"Doc": f"p{post}", "At": str(at), "lid_label": names.get(label, label)}
+        for post, labels in enumerate(LABELS)
+        for at, label in enumerate(labels)
+    ]
+    model = {"labels": list(names.values()), "languages": ["English", "Hindi", "Tulu"], "mixed": ["Mixed"]}
+    run = {"columns": {"post": "Doc", "position": "At"}, "models": {"m": model}}
+    (row,) = profile(tmp_path, pa.Table.from_pylist(words[::-1]), **run)
+    assert measures(row) == measure_corpus(LABELS)
+
+
+def test_an_empty_corpus_has_one_row_and_no_measures(tmp_path, labelled_posts):
+    (row,) = profile(tmp_path, labelled_posts([]), "--by", "script")
+    assert measures(row) == measure_corpus([])
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--by", "channel"], "no column 'channel'"),
+        (["--by", "day"], "--day-from"),
+        (["--by", "lid_tokens"], "lists or records"),
+        (["--day-from", "at"], "at holds '01/02/2024'"),
+    ],
+)
+def test_a_bad_group_is_named_and_nothing_is_written(tmp_path, labelled_posts, capsys, flags, message):
+    assert not profile(tmp_path, labelled_posts(POSTS[:1], at=["01/02/2024"]), *flags, code=2)
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("column", "message"), [("text", "no tagged text"), ("lid_label", "--post-column")])
+def test_input_without_tagged_posts_is_refused(tmp_path, capsys, column, message):
+    assert not profile(tmp_path, pa.table({column: ["ta"]}), code=2)
+    assert message in capsys.readouterr().err
