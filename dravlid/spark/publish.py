@@ -79,16 +79,9 @@ class Publication:
     def write_text(self, name: str, text: str) -> None:
         self.store.write(f"{self.staged}/{name}", text.encode(errors="backslashreplace"))
 
-    def commit(
-        self,
-        settings: BaseModel,
-        record: dict[str, Any],
-        *,
-        state: dict[str, Any] | None = None,
-        keep: Callable[[str], bool] = lambda name: False,
-    ) -> dict[str, Any]:
-        """Publish, and return what `_run.json` says. Earlier files go, except those that `keep` accepts."""
-        run = {
+    def describe(self, settings: BaseModel, record: dict[str, Any]) -> dict[str, Any]:
+        """What `_run.json` would say now."""
+        return {
             "format_version": FORMAT_VERSION,
             "job": self.job,
             "run_id": self.run_id,
@@ -102,6 +95,17 @@ class Publication:
             },
             **record,
         }
+
+    def commit(
+        self,
+        settings: BaseModel,
+        record: dict[str, Any],
+        *,
+        state: dict[str, Any] | None = None,
+        keep: Callable[[str], bool] = lambda name: False,
+    ) -> dict[str, Any]:
+        """Publish, and return what `_run.json` says. Earlier files go, except those that `keep` accepts."""
+        run = self.describe(settings, record)
         self.write_text(RUN, json.dumps(run, indent=1, ensure_ascii=False) + "\n")
         earlier, new = self._own_files(), {*_names(self.store, self.staged), STATE}
         kept = [name for name in earlier if name not in new and keep(name)]

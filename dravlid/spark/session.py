@@ -50,7 +50,7 @@ def start_session(name: str, settings: dict[str, str] | None = None) -> SparkSes
     _start_jvm()
     conf = SparkConf()
     local = conf.get("spark.master", "local").startswith("local")
-    defaults = read_defaults() | {"spark.ui.showConsoleProgress": str(sys.stderr.isatty()).lower()}
+    defaults = read_defaults() | _progress_bar()
     if local:
         defaults |= {
             "spark.ui.enabled": "false",  # it takes a second to start
@@ -87,7 +87,14 @@ def _start_jvm() -> None:
                 "(macOS: brew install openjdk@17)"
             )
         os.environ.setdefault("SPARK_DRIVER_MEMORY", "4g")  # in local mode, every task shares this heap
-    SparkContext._ensure_initialized()
+        if "SPARK_CONF_DIR" not in os.environ and "SPARK_HOME" not in os.environ:
+            quiet = f"-Dlog4j2.configurationFile={(CONF / 'log4j2.properties').as_uri()}"
+            os.environ.setdefault("SPARK_SUBMIT_OPTS", quiet)
+    SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll(list(_progress_bar().items())))
+
+
+def _progress_bar() -> dict[str, str]:
+    return {"spark.ui.showConsoleProgress": str(sys.stderr.isatty()).lower()}
 
 
 def error_text(error: BaseException) -> str:

@@ -1,0 +1,2 @@
+# IndicTalk: a row for each turn of a conversation.
+text_column: Conversation[].text

@@ -1,0 +1,2 @@
+# snscrape --jsonl
+text_column: rawContent

@@ -1,0 +1,3 @@
+# youtube-comment-downloader's JSON Lines, whatever the files are called.
+format: jsonl
+text_column: text

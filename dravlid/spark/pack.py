@@ -1,0 +1,81 @@
+"""Pack what Python workers import into one archive, for `spark-submit --archives`.
+
+A node needs only the same minor version of Python, on the same kind of machine.
+"""
+
+import hashlib
+import sys
+import tarfile
+import tempfile
+from importlib import metadata
+from io import BytesIO
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+import dravlid
+from dravlid.settings import CONF
+
+# Spark brings pyspark itself. What is not installed, such as an extra, is left out.
+_WORKERS_NEED = (
+    *("numba", "pandas", "pyarrow", "pydantic", "pyyaml"),
+    *("fasttext-community", "scikit-learn", "wordfreq"),  # featurizing
+    *("jinja2", "rich"),  # the driver, in cluster mode
+    "onnxruntime",
+)
+_LAUNCHER = """#!/bin/sh
+here=$(cd "$(dirname "$0")" && pwd)
+export PYTHONPATH="$here/packages${{PYTHONPATH:+:$PYTHONPATH}}"
+exec "${{DRAVLID_NODE_PYTHON:-$(command -v python{0}.{1} || echo python3)}}" -s "$@"
+"""
+
+
+def _distributions() -> list[metadata.Distribution]:
+    found: dict[str, metadata.Distribution] = {}
+    wanted = list(_WORKERS_NEED)
+    while wanted:
+        for each in metadata.distributions(name=wanted.pop()):
+            if each.name not in found:
+                found[each.name] = each
+                needs = map(Requirement, each.requires or [])
+                wanted += [
+                    need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})
+                ]
+    return list(found.values())
+
+
+def _files() -> dict[str, Path]:
+    files = {str(name): Path(name.locate()) for each in _distributions() for name in each.files or []}
+    files = {
+        name: path for name, path in files.items() if not name.startswith("..") and "/tests/" not in name
+    }
+    for prefix, folder in (("dravlid", Path(dravlid.__file__).parent), ("dravlid/conf", CONF)):
+        own = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+        files |= {f"{prefix}/{path.relative_to(folder)}": path for path in own}
+    return {name: path for name, path in sorted(files.items()) if path.is_file()}
+
+
+def pack(folder: Path) -> Path:
+    """Return the archive, which is built again only when a file in it has changed."""
+    files = _files()
+    listing = [(name, path.stat().st_size, path.stat().st_mtime_ns) for name, path in files.items()]
+    archive = folder / f"environment-{hashlib.sha256(repr(listing).encode()).hexdigest()[:12]}.tar"
+    if archive.exists():
+        return archive
+    folder.mkdir(parents=True, exist_ok=True)
+    for outdated in folder.glob("environment-????????????.tar"):
+        outdated.unlink()
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        # Not compressed: gzip takes longer than a cluster's network does.
+        with tarfile.open(Path(scratch, "new.tar"), "w", dereference=True) as tar:
+            script = _LAUNCHER.format(*sys.version_info).encode()
+            launcher = tarfile.TarInfo("python")
+            launcher.size, launcher.mode = len(script), 0o755
+            tar.addfile(launcher, BytesIO(script))
+            for name, path in files.items():
+                tar.add(path, f"packages/{name}")
+        return Path(scratch, "new.tar").replace(archive)
+
+
+if __name__ == "__main__":
+    print(pack(Path(sys.argv[1]).resolve()).as_uri())
