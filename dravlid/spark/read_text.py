@@ -175,6 +175,7 @@ def parse(rows: DataFrame, schema: T.StructType) -> DataFrame:
     """Accepted records as columns, beside `lid_file`."""
     parsed = F.from_json("record", schema, {"mode": "FAILFAST"})
     numbered = struct_of({f"_{at}": field.dataType for at, field in enumerate(schema)})
-    table = rows.where(F.col("reason").isNull()).select(parsed.cast(numbered).alias("row"), FILE)
+    # Through a generator, so that later filters are not pushed below the parse and made to repeat it.
+    table = rows.where(F.col("reason").isNull()).select(F.inline(F.array(parsed.cast(numbered))), FILE)
     source = T.StructType([*schema, T.StructField(FILE, T.StringType())])
-    return conform(table.select("row.*", FILE).toDF(*source.names), widen_all(source), source)
+    return conform(table.toDF(*source.names), widen_all(source), source)

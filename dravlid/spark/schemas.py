@@ -102,7 +102,7 @@ def _fields(get: Callable[[int], Column], source: T.StructType, target: T.Struct
 def _convert(value: Column, source: T.DataType, target: T.DataType) -> Column:
     if source.simpleString() == target.simpleString():
         return value
-    if isinstance(source, T.NullType):
+    if T.NullType() in (source, target):
         return F.lit(None).cast(target)
     if isinstance(source, T.StructType) and isinstance(target, T.StructType):
         names = source.names

@@ -22,8 +22,8 @@ class HadoopStore:
     """The same operations as `LocalStore`."""
 
     def __init__(self, spark: SparkSession, path: str) -> None:
-        self.jvm: Any = spark._jvm
-        self.path = self.jvm.org.apache.hadoop.fs.Path
+        jvm: Any = spark._jvm
+        self.path = jvm.org.apache.hadoop.fs.Path
         self.fs = self.path(path).getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
         if path.startswith("file:"):
             self.fs = self.fs.getRawFileSystem()  # no .crc files

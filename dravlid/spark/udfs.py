@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import Accumulator, SparkContext, TaskContext
-from pyspark.sql import functions as F
+from pyspark.sql.pandas.functions import arrow_udf, pandas_udf
 from pyspark.sql.pandas.types import from_arrow_type
 
 from dravlid.models.saved import Model
@@ -78,7 +78,7 @@ class Shipped:
                 yield table.select(_POST.names).to_struct_array().combine_chunks()
             self._report(counts)
 
-        return _udf(F.arrow_udf, tag, _POST)
+        return _udf(arrow_udf, tag, _POST)
 
     def words_udf(self) -> Any:
         """A pandas UDF that labels each word alone."""
@@ -90,7 +90,7 @@ class Shipped:
                 yield table.to_pandas(types_mapper=pd.ArrowDtype)  # stays Arrow, with no Python strings
             self._report(counts)
 
-        return _udf(F.pandas_udf, tag, _WORD)
+        return _udf(pandas_udf, tag, _WORD)
 
     def words_in_posts_udf(self) -> Any:
         """Takes each post's (position, word) pairs in any order, and gives their labels in that order."""
@@ -107,7 +107,7 @@ class Shipped:
                 yield pa.ListArray.from_arrays(offsets, labels)
             self._report(counts)
 
-        return _udf(F.arrow_udf, tag, pa.list_(_WORD))
+        return _udf(arrow_udf, tag, pa.list_(_WORD))
 
 
 def _udf(kind: Any, function: Any, result: pa.DataType) -> Any:
