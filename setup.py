@@ -20,6 +20,7 @@ setup(
         "leather>=0.4",  # SVG charts, quick to import
         "numba>=0.61",
         "numpy>=2",
+        "packaging>=23",
         "pandas>=2.2,<3",  # PySpark does not support pandas 3
         "pyarrow>=18",
         "pydantic>=2.8",
@@ -38,6 +39,7 @@ setup(
             "hypothesis",
             "mypy",
             "playwright",
+            "psutil",
             "pytest",
             "ruff",
             "types-PyYAML",
