@@ -118,8 +118,9 @@ def _main_text(content: bytes, kind: str | None, encoding: str | None) -> str:
         text = content.decode(encoding or "utf-8-sig")
     else:
         raise _Unreadable(_OTHER_KIND)
-    if "\0" in text and kind == "text":
+    if kind == "text" and text.count("\0") > len(text) / 4:  # UTF-16 can pass for UTF-8
         raise _Unreadable(_NOT_UTF8)
+    text = text.replace("\0", " ")
     words = [word[:100] for word in _URL.sub(" ", text).split(maxsplit=MAX_WORDS)[:MAX_WORDS]]
     count = sum(any(character.isalnum() for character in word) for word in words)
     if count < MIN_WORDS:

@@ -40,7 +40,7 @@ def pdf(text):
 
 def test_html_pdf_and_text_give_the_same_text_without_boilerplate(scripted):
     text = scripted.article("bridge")
-    windows = text.replace(". ", ".\r\n\r\n").encode("utf-8-sig")
+    windows = text.replace(". ", ".\0\r\n\r\n").encode("utf-8-sig")
     files = {"a.html": page(text).encode(), "a.PDF": pdf(text), "a.txt": windows}
     assert [read(*file)["text"] for file in files.items()] == [text] * 3
 
