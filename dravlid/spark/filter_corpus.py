@@ -14,8 +14,9 @@ from dravlid.mixing.rules import Rules
 from dravlid.settings import CommaList
 from dravlid.spark.publish import REJECTS, publishing
 from dravlid.spark.session import spark_session
+from dravlid.spark.sources import reader
 from dravlid.spark.store import hadoop_options, shown
-from dravlid.spark.tagged_input import Tagged, TaggedSettings, file_order, read_parquet, read_tagged
+from dravlid.spark.tagged_input import Tagged, TaggedSettings, file_order, read_tagged
 
 _REASON, _PLACE = "lid_dropped", "lid_place"
 _RETWEET, _REPEAT, _CONVERSATION = "retweet", "repeated id", "another post of its conversation failed"
@@ -54,7 +55,7 @@ def run(settings: Settings) -> None:
             # Written once, so that the rules and any shuffle do not run again for each of the three uses.
             scratch = f"{out.scratch}/judged"
             judged.write.options(**hadoop_options(scratch)).parquet(scratch)
-            judged = read_parquet(spark, scratch, judged.schema)
+            judged = reader(spark, [scratch]).schema(judged.schema).parquet(scratch)
             counts = judged.groupBy(_REASON).count().sort(F.desc("count"), _REASON).collect()
             dropped = {row[0]: row[1] for row in counts}
             kept = dropped.pop(None, 0)

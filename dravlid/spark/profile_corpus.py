@@ -1,5 +1,7 @@
 """The profile job: the code-mixing measures of tagged output, overall and by group."""
 
+import re
+
 from pydantic import Field
 from pyspark.sql import Column, DataFrame, Observation, Row
 from pyspark.sql import functions as F
@@ -16,8 +18,9 @@ from dravlid.settings import CommaList
 from dravlid.spark.mixing import LabelRoles, measure_groups
 from dravlid.spark.publish import publishing
 from dravlid.spark.session import spark_session
+from dravlid.spark.sources import reader
 from dravlid.spark.store import shown
-from dravlid.spark.tagged_input import Tagged, TaggedSettings, file_order, read_parquet, read_tagged
+from dravlid.spark.tagged_input import Tagged, TaggedSettings, file_order, read_tagged
 
 _ROWS_SHOWN = 30
 _HEADINGS = {
@@ -51,9 +54,7 @@ def run(settings: Settings) -> None:
         days = Observation()
         posts = _posts(tagged, groups, settings, days)
         profile = measure_groups(posts, _roles(tagged, settings.model), settings.k)
-        names = [
-            f"by_{name}" if name.casefold() in ("overall", *Measures._fields) else name for name in groups
-        ]
+        names = list(map(_output_name, groups))
         profile = profile.toDF("overall", *names, *Measures._fields)
         with publishing(
             spark,
@@ -68,8 +69,8 @@ def run(settings: Settings) -> None:
                     f"{settings.day_from} holds {value[:60]!r}, which is not an ISO date or time, "
                     "YYYYMMDD, or a Unix time"
                 )
-            written = read_parquet(spark, out.staged, profile.schema)
-            order = [F.desc("overall"), F.desc("posts"), *range(2, len(names) + 2)]
+            written = reader(spark, [out.staged]).schema(profile.schema).parquet(out.staged)
+            order = [F.desc("overall"), F.desc("posts"), *names]
             largest = written.sort(*order).head(_ROWS_SHOWN + 2)
             out.commit(
                 settings, {"overall": dict(zip(Measures._fields, largest[0][len(names) + 1 :], strict=True))}
@@ -77,6 +78,10 @@ def run(settings: Settings) -> None:
     _show(largest[: _ROWS_SHOWN + 1], names)
     more = f"These are the {_ROWS_SHOWN} largest groups. " if len(largest) > _ROWS_SHOWN + 1 else ""
     print(f"{more}The whole table is in {shown(out.output)}")
+
+
+def _output_name(group: str) -> str:
+    return re.sub("[.`]", "_", f"by_{group}" if group.casefold() in ("overall", *Measures._fields) else group)
 
 
 def _roles(tagged: Tagged, model: str) -> LabelRoles:
@@ -88,8 +93,7 @@ def _roles(tagged: Tagged, model: str) -> LabelRoles:
 def _groups(tagged: Tagged, settings: Settings) -> dict[str, Column]:
     groups = {}
     present = {name.casefold() for name in tagged.rows.columns}
-    for name in dict.fromkeys(settings.by):
-        folded = name.casefold()
+    for folded, name in {name.casefold(): name for name in settings.by}.items():
         if folded == "day" and folded not in present:
             if not settings.day_from:
                 raise DravlidError("the input has no column 'day'. Name its date column with --day-from")

@@ -1,6 +1,5 @@
 """Tagged output as the input of a later job."""
 
-import re
 from typing import Any, NamedTuple
 
 from pydantic import Field
@@ -11,7 +10,8 @@ from pyspark.sql.types import StructType
 from dravlid.errors import DravlidError
 from dravlid.settings import Strict
 from dravlid.spark.publish import RUN, read_record
-from dravlid.spark.store import hadoop_options, locate, shown
+from dravlid.spark.sources import reader
+from dravlid.spark.store import locate, shown
 
 
 class TaggedSettings(Strict):
@@ -47,12 +47,6 @@ def file_order() -> Column:
     return F.struct("_metadata.file_path", "_metadata.row_index")
 
 
-def read_parquet(spark: SparkSession, path: str, schema: StructType | None = None) -> DataFrame:
-    """Columns may come and go between nights, and a name such as `out[1]` is not a glob."""
-    reader = spark.read.options(mergeSchema=True, **hadoop_options(path))
-    return (reader.schema(schema) if schema else reader).parquet(re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", path))
-
-
 def read_tagged(spark: SparkSession, path: str) -> Tagged:
     store, path = locate(spark, path)
     if not store.exists(path):
@@ -60,7 +54,7 @@ def read_tagged(spark: SparkSession, path: str) -> Tagged:
     untagged = DravlidError(f"{shown(path)} holds no tagged text. Give the --output folder of tag-corpus")
     if not any(entry.path.endswith(".parquet") for entry in store.walk(path)):
         raise untagged
-    rows = read_parquet(spark, path)
+    rows = reader(spark, [path]).parquet(path, mergeSchema=True)
     if not {"lid_tokens", "lid_label"} & set(rows.columns):
         raise untagged
     return Tagged(rows, read_record(store, f"{path}/{RUN}") or {})

@@ -44,7 +44,7 @@ def test_spark_gives_the_librarys_measures_overall_and_by_group(tmp_path, labell
     )
     rows = profile(tmp_path, table, "--by", "Language,user.name", "--day-from", "at")
     found = {
-        (row["overall"], row["Language"], row["user.name"], str(row["day"])): measures(row) for row in rows
+        (row["overall"], row["Language"], row["user_name"], str(row["day"])): measures(row) for row in rows
     }
     assert found == {
         (True, None, None, "None"): measure_corpus(LABELS),
