@@ -1,0 +1,25 @@
+"""Retake docs/report.png: tag each paragraph of posts.txt as one night, then photograph the last report."""
+
+import shutil
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from dravlid.cli import main
+from dravlid.spark.session import spark_session
+
+HERE = Path(__file__).resolve().parent
+
+with tempfile.TemporaryDirectory() as scratch, chdir(scratch), spark_session("screenshot"):
+    Path("dumps").mkdir()
+    for night, posts in enumerate((HERE / "posts.txt").read_text("utf-8").split("\n\n")):
+        Path(f"dumps/{night}.txt").write_text(posts, "utf-8")
+        if code := main(["tag-corpus", "--input", "dumps", "--output", "tagged", "--incremental"]):
+            raise SystemExit(code)
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1160, "height": 1180})
+        page.goto(Path("tagged/_report.html").resolve().as_uri())
+        page.screenshot(path=HERE.parent / "report.png")
