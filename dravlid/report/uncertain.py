@@ -15,6 +15,7 @@ from dravlid.tagger import UNCERTAIN
 from dravlid.text.normal import normal_forms
 
 REVIEW_BELOW = 0.7  # the confidence under which a word needs a person, unless the user says otherwise
+_WORD_CHARS = 100
 _CONTEXT, _EXAMPLE_CHARS = 8, 300  # tokens on each side of the word, and a cap on the whole
 
 
@@ -32,7 +33,7 @@ def uncertain_words(path: Path, *, below: float, limit: int) -> list[UncertainWo
     confidence: dict[tuple[str, str], float] = defaultdict(float)
     for tokens in _tokens(path):
         counted = tokens.filter(_doubted(tokens, below)).group_by(["word", "label"], use_threads=False)
-        for row in counted.aggregate([([], "count_all"), ("confidence", "sum")]).to_pylist():
+        for row in _reviewable(counted.aggregate([([], "count_all"), ("confidence", "sum")])).to_pylist():
             times[row["word"], row["label"]] += row["count_all"]
             confidence[row["word"], row["label"]] += row["confidence_sum"]
 
@@ -55,6 +56,16 @@ def uncertain_words(path: Path, *, below: float, limit: int) -> list[UncertainWo
 def _doubted(tokens: pa.Table, below: float) -> pa.ChunkedArray:
     low = pc.less(tokens["confidence"].cast(pa.float64()), below)
     return pc.or_(low, pc.equal(tokens["label"], UNCERTAIN)).fill_null(False)
+
+
+def _reviewable(rows: pa.Table) -> pa.Table:
+    """Leave out what would not come back whole.
+
+    A spreadsheet rewrites `007` and `5pm`, and training takes a row of `.` for the end of a sentence.
+    """
+    has_letter = pc.match_substring_regex(rows["word"], r"\p{L}")
+    odd = pc.match_substring_regex(rows["word"], rf"^[0-9]|\p{{Cc}}|^.{{{_WORD_CHARS + 1}}}")
+    return rows.filter(pc.and_not(has_letter, odd))
 
 
 def _examples(path: Path, words: set[str], below: float) -> dict[str, str]:

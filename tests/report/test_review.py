@@ -26,6 +26,7 @@ def test_the_commonest_uncertain_words_come_first_each_with_an_example(tmp_path,
         '@fan/symbol da/ta/0.6 "so,/en',
         "DA/hi/0.4 மச்சி/uncertain/0.8",
         "=cmd/en/0.2 x/en/0.7001",
+        f"./en/0.1 5pm/en/0.1 a\0b/en/0.1 {'a' * 101}/en/0.1",
         None,
     ]
     assert review(tmp_path, labelled_posts(posts)) == [
