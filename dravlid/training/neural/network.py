@@ -9,6 +9,7 @@ from dravlid.models.neural_input import NGRAM_BUCKETS, PAD, ngram_ids
 from dravlid.training.neural.recipe import NeuralRecipe
 
 WIDTHS = (2, 3, 4, 5)
+_SHORT = 8  # sequences up to this length are not worth telling apart
 
 
 class Dropout(nn.Dropout):
@@ -27,6 +28,15 @@ class BiLSTM(nn.Module):
 
     def forward(self, items: Tensor, lengths: Array) -> Tensor:
         """Take the items of all sequences end to end, and return both states at each item."""
+        # Like lengths run together: padding them all to the longest would be most of the work.
+        groups = np.ceil(np.log2(np.maximum(lengths, _SHORT)))
+        states = items.new_empty(len(items), 2 * self.ahead.hidden_size)
+        for group in np.unique(groups):
+            rows = torch.as_tensor(np.flatnonzero(np.repeat(groups == group, lengths)), device=items.device)
+            states.index_copy_(0, rows, self._padded(items.index_select(0, rows), lengths[groups == group]))
+        return states
+
+    def _padded(self, items: Tensor, lengths: Array) -> Tensor:
         count, steps = len(lengths), int(lengths.max())
         sequence = np.repeat(np.arange(count), lengths)
         position = np.arange(len(items)) - (lengths.cumsum() - lengths)[sequence]
