@@ -13,7 +13,7 @@ import numpy as np
 from dravlid.compiled import Array
 from dravlid.errors import DravlidError
 from dravlid.models.neural_chain import chain_probabilities
-from dravlid.models.neural_input import MAX_TYPED, PAD, Alphabet, ngram_ids, spell, stretches
+from dravlid.models.neural_input import MAX_TYPED, PAD, UNKNOWN, Alphabet, groups, ngram_ids, spell, stretches
 from dravlid.models.saved import Model
 from dravlid.models.scorer import Scores
 from dravlid.text.words import Words
@@ -23,6 +23,7 @@ _SLICE = 1 << 16  # runs of about this many words are scored at once, which boun
 _CALL = 2048  # characters or words in one call, which then works within the processor's cache
 _CACHE_BYTES = 64 << 20
 _ENTRY_BYTES = 150  # a cache entry's key and overhead
+_RULED_OUT = -100  # finite, so that a label is left when `allowed` rules out the rest
 
 
 def _session(graph: Array) -> Any:
@@ -56,6 +57,10 @@ class NeuralScorer:
         self._words = _session(model.arrays[WORD_GRAPH])
         self._context = _session(model.arrays[CONTEXT_GRAPH]) if CONTEXT_GRAPH in model.arrays else None
         self._transitions = model.arrays.get(TRANSITIONS, np.zeros((size, size), np.float32))
+        self._limits = {
+            group: np.where(np.isin(model.manifest["labels"], labels), 0, _RULED_OUT).astype(np.float32)
+            for group, labels in model.manifest["limits"].items()
+        }
         self._cache: dict[str, bytes] = {}
 
     def score(self, words: Words, allowed: Array) -> Scores:
@@ -97,11 +102,15 @@ class NeuralScorer:
     def _encode(self, words: list[str]) -> list[bytes]:
         """Each word's scores alone and, for a model with context, its vector."""
         ids = self._alphabet.encode(spell(words))
+        strange = np.flatnonzero((ids == UNKNOWN).any(axis=1)).tolist()
+        limits = dict(zip(strange, map(self._limits.get, groups([words[i] for i in strange])), strict=True))
         entries = [b""] * len(words)
         for length, members in _by_length((ids != PAD).sum(axis=1)):
             inputs = {"ids": ids[members, :length]}
             if self._ngrams:
                 inputs["ngram_ids"] = ngram_ids(inputs["ids"])
             for index, row in zip(members.tolist(), self._words.run(None, inputs)[0], strict=True):
+                if (limit := limits.get(index)) is not None:
+                    row[: len(limit)] += limit
                 entries[index] = row.tobytes()
         return entries

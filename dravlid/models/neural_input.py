@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from dravlid.compiled import Array
-from dravlid.text.normal import LINK, NUMBER, SYMBOL, kinds, normal_forms
+from dravlid.text.normal import KINDS, LINK, NUMBER, SYMBOL, WORD, kinds, normal_forms
+from dravlid.text.scripts import scripts_in
 
 PAD, UNKNOWN = 0, 1
 NGRAM_BUCKETS = 1 << 16
@@ -17,7 +18,7 @@ MAX_TYPED = 256  # characters of a word that are looked at
 _MAX_READ = 30  # characters of its normal form that reach the network
 _STRETCH = 256  # a longer post is read in stretches of this many words
 
-# Marks are capitals, which no normal form has. A model ignores a mark that its training data lacked.
+# Marks are capitals, which no normal form has. A model that never saw a hashtag or capital ignores them.
 _WORD, _NUMBER, _SYMBOL, _LINK, _HASHTAG, _CAPITAL, _END = "WNSLHCE"
 _STARTS = {NUMBER: _NUMBER, SYMBOL: _SYMBOL, LINK: _SYMBOL + _LINK}
 _ELONGATION = re.compile(r"([^\W\d])\1{2,}", re.IGNORECASE)
@@ -41,13 +42,24 @@ def spell(words: Sequence[str]) -> list[str]:
     return spellings
 
 
+def groups(words: Sequence[str]) -> list[str]:
+    """Each word's kind or, if it is written in an Indic script, the name of that."""
+    typed = [word[:MAX_TYPED] for word in words]
+    return [
+        min(scripts_in(word) - {"Latin"}, default=KINDS[kind])
+        if kind == WORD and not word.isascii()
+        else KINDS[kind]
+        for word, kind in zip(typed, kinds(typed).tolist(), strict=True)
+    ]
+
+
 class Alphabet:
     """Numbers the characters that a model knows, after PAD and UNKNOWN."""
 
     def __init__(self, characters: str = "") -> None:
         self.characters = characters
         self.size = len(characters) + 2
-        self._absent = {ord(mark): None for mark in (_LINK, _HASHTAG, _CAPITAL) if mark not in characters}
+        self._absent = {ord(mark): None for mark in (_HASHTAG, _CAPITAL) if mark not in characters}
         self._ids = np.full(max(map(ord, characters), default=0) + 2, UNKNOWN, np.int32)
         self._ids[[ord(character) for character in characters]] = np.arange(2, self.size)
 

@@ -81,6 +81,13 @@ def test_kinds_of_token_absent_from_training_get_the_natural_label(model):
     assert [token.label for token in post.tokens] == ["hi", "en", "other", "other", "hi", "hi"]
 
 
+def test_characters_absent_from_training_get_the_label_of_their_kind_or_script(model):
+    words = ["bahut", "привет", "你好", "🎉", "98", "ज़िंदगी", "வணக்கம்", "accha"]
+    assert Tagger(model).tag_words([words]) == [
+        ["hi", "other", "other", "other", "other", "hi", "other", "hi"]
+    ]
+
+
 def test_posts_with_no_words_have_no_tokens(model):
     assert tokens_of(Tagger(model), ["", None, " "]) == [[], [], []]
 

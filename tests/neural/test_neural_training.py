@@ -15,6 +15,7 @@ from dravlid.text.words import Words
 from dravlid.training.corpus import Corpus
 from dravlid.training.neural import epochs
 from dravlid.training.neural.export import restore, to_arrays
+from dravlid.training.neural.limits import find_limits
 from dravlid.training.neural.network import Network
 from dravlid.training.neural.recipe import NeuralRecipe
 
@@ -45,7 +46,8 @@ def check_against_pytorch(model, batch_words):
     alphabet = Alphabet(manifest["alphabet"])
     examples = epochs.Examples(corpus, alphabet, manifest["labels"], context=manifest["context"])
     expected = epochs.probabilities(network_of(model), examples, batch_words)
-    labels, confidence = NeuralScorer(model).score(Words.of(corpus.words, corpus.posts), np.ones(3, bool))
+    scorer = NeuralScorer(Model(manifest | {"limits": {}}, model.arrays))
+    labels, confidence = scorer.score(Words.of(corpus.words, corpus.posts), np.ones(3, bool))
     assert labels.tolist() == expected.argmax(axis=1).tolist()
     assert confidence == pytest.approx(expected.max(axis=1), abs=1e-4)
 
@@ -104,6 +106,13 @@ def test_fine_tuning_learns_new_words_letters_and_labels_and_keeps_the_old(fit, 
         ["en", "en"],
     ]
     assert Model(model.manifest, model.arrays).checksum == before
+
+
+def test_limits_follow_the_file_then_the_base_model_then_the_labels_spelling():
+    corpus = Corpus.of([[(".", "SYM")] * 30 + [("”", "Other")] + [("సర", "Other")] * 5 + [("7", "tm")]])
+    limits = find_limits(corpus, ["NUMBER", "Other", "SYM", "en", "tm"], {"link": ["en"], "symbol": ["en"]})
+    found = [limits[group] for group in ("symbol", "Telugu", "link", "number", "foreign", "Tamil")]
+    assert found == [["SYM"], ["Other"], ["en"], ["NUMBER"], ["Other"], ["tm"]]
 
 
 def test_a_crf_trained_on_a_word_list_labels_each_word_alone(fit, recipe_of, training):

@@ -9,6 +9,7 @@ from dravlid.errors import DravlidError, needs_extra
 from dravlid.models.neural_input import Alphabet, spell, stretches
 from dravlid.models.saved import Model
 from dravlid.training.corpus import Corpus
+from dravlid.training.neural.limits import find_limits
 from dravlid.training.neural.recipe import NeuralRecipe
 
 with needs_extra("neural"):
@@ -59,6 +60,7 @@ def fit_neural(
         "labels": labels,
         "alphabet": alphabet.characters,
         "context": context,
+        "limits": find_limits(corpus, labels, known.get("limits", {})),
         "network": recipe.model_dump(include=_SHAPE),
         "validation_macro_f1_by_epoch": [round(score, 4) for score in history],
     }

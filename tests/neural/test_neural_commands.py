@@ -1,0 +1,46 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+import dravlid
+from dravlid.cli import main
+
+
+def write(path, sentences):
+    path.write_text("\n".join("".join(f"{w}\t{label}\n" for w, label in s) for s in sentences), "utf-8")
+    return str(path)
+
+
+@pytest.fixture
+def words(tmp_path, training):
+    return write(tmp_path / "words.tsv", training.sentences())
+
+
+def test_a_model_is_trained_then_fine_tuned_by_its_own_recipe(tmp_path, words, recipe_of, capsys):
+    config, first, second = (str(tmp_path / name) for name in ("quick.yaml", "first", "second"))
+    Path(config).write_text(yaml.safe_dump({"recipe": recipe_of("char-cnn").model_dump()}))
+    assert main(["train", "--train", words, "--output", first, "--config", config]) == 0
+    assert "epoch 1: validation macro F1" in capsys.readouterr().err
+
+    chat = write(
+        tmp_path / "chat.tsv", [[("semma", "ta"), ("great", "EN"), ("kya", "hi"), ("!", "other")]] * 20
+    )
+    assert main(["train", "--train", chat, "--output", second, "--base", first]) == 0
+    tagger = dravlid.load(second)
+    assert tagger.languages == ("en", "hi", "ta")
+    assert tagger.tag_words([["semma", "movie", "bahut"]]) == [["ta", "en", "hi"]]
+
+
+def test_training_without_torch_says_what_to_install(tmp_path, words):
+    # SciPy looks into `sys.modules["torch"]`, so None cannot stand in for a missing PyTorch.
+    (tmp_path / "torch.py").write_text("raise ModuleNotFoundError(name='torch')")
+    flags = ["train", "--train", words, "--output", tmp_path / "model", "--config", "conf/char-cnn.yaml"]
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-m", "dravlid", *flags], capture_output=True, text=True, env=env)
+    assert done.returncode == 2
+    assert "pip install '.[neural]'" in done.stderr
+    assert "Traceback" not in done.stderr
