@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dravlid.mixing.sample import MAX_TOKENS, Sample
 from dravlid.report import charts
 from dravlid.report.look import render
-from dravlid.report.sample import MAX_TOKENS, Sample
 
 if TYPE_CHECKING:  # it imports scikit-learn
     from dravlid.training.evaluation import Evaluation

@@ -5,7 +5,7 @@ from typing import Any
 from pyspark import Accumulator, AccumulatorParam
 from pyspark.sql import SparkSession
 
-from dravlid.report.sample import Sample
+from dravlid.mixing.sample import Sample
 
 # Tasks draw on about this much of the input, so thousands of them do not each send a full sample.
 _INPUT_BYTES = 200_000_000

@@ -3,8 +3,8 @@ from collections import Counter
 import pyarrow as pa
 import pytest
 
+from dravlid.mixing.sample import Sample
 from dravlid.report import evaluation_page, run_page
-from dravlid.report.sample import Sample
 from dravlid.training.evaluation import evaluate
 
 MARKUP = '<img><script>alert(1)"{{7*7}}&amp;'

@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pyarrow as pa
 
-from dravlid.report.sample import MAX_BYTES, MAX_TOKENS, Sample
+from dravlid.mixing.sample import MAX_BYTES, MAX_TOKENS, Sample
 
 
 def words(label, count):
