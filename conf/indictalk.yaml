@@ -1,5 +1,5 @@
 # IndicTalk's validation of each turn, for the filter job:
-#   dravlid filter-corpus --config conf/indictalk.yaml --variety native --conversation-column ID ...
+#   dravlid filter-corpus --config conf/indictalk.yaml --variety native --conversation-column lid_record ...
 # The paper names the rules and gives no thresholds. Every number here is ours.
 varieties:
   native:  # the Indian language in its own script, and English in Roman letters

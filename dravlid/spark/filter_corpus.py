@@ -12,20 +12,21 @@ from pyspark.sql import functions as F
 from dravlid.errors import DravlidError
 from dravlid.mixing.rules import Rules
 from dravlid.settings import CommaList
-from dravlid.spark.publish import REJECTS, publishing
-from dravlid.spark.session import spark_session
+from dravlid.spark.publish import REJECTS, Publication, publishing
+from dravlid.spark.session import spark_session, sql_settings
 from dravlid.spark.sources import reader
 from dravlid.spark.store import hadoop_options, shown
 from dravlid.spark.tagged_input import Tagged, TaggedSettings, file_order, read_tagged
 
 _REASON, _PLACE = "lid_dropped", "lid_place"
-_RETWEET, _REPEAT, _CONVERSATION = "retweet", "repeated id", "another post of its conversation failed"
+_KEPT, _RETWEET, _REPEAT = "kept", "retweet", "repeated id"
+_CONVERSATION = "another post of its conversation failed"
 
 
 class Settings(Rules, TaggedSettings):
     """Keep the tagged posts, or whole conversations, that pass rules. The rest go to _rejects/."""
 
-    conversation_column: str | None = Field(None, description="drop all of a conversation if one post fails")
+    conversation_column: CommaList = Field([], description="the id of conversations that are kept only whole")
     drop_retweets: bool = Field(False, description="drop retweets")
     drop_repeated: CommaList = Field([], description="keep one post for each value of these id columns")
     variety: str | None = Field(None, description="which of the --config file's varieties gives the rules")
@@ -52,24 +53,12 @@ def run(settings: Settings) -> None:
         with publishing(
             spark, settings.output, job="filter-corpus", inputs=[settings.input], overwrite=settings.overwrite
         ) as out:
-            # Written once, so that the rules and any shuffle do not run again for each of the three uses.
-            scratch = f"{out.scratch}/judged"
-            judged.write.options(**hadoop_options(scratch)).parquet(scratch)
-            judged = reader(spark, [scratch]).schema(judged.schema).parquet(scratch)
-            counts = judged.groupBy(_REASON).count().sort(F.desc("count"), _REASON).collect()
-            dropped = {row[0]: row[1] for row in counts}
-            kept = dropped.pop(None, 0)
-            if out.earlier and _kept_by(out.earlier) != _kept_by(
-                {"settings": settings.model_dump(mode="json")}
+            if out.earlier and _kept_by(out.earlier["settings"]) != _kept_by(
+                settings.model_dump(mode="json")
             ):
                 out.refuse_drop("they were kept by other rules")
-            reason = F.col(_REASON)
-            out.write_table(judged.where(reason.isNull()).drop(_REASON))
-            if dropped:
-                row = F.struct(*(tagged.column(name) for name in tagged.rows.columns if name != "lid_tokens"))
-                out.write_rejects(
-                    judged.where(reason.isNotNull()).select(reason.alias("reason"), row.alias("row"))
-                )
+            dropped = _write(out, tagged, judged)
+            kept = dropped.pop(_KEPT, 0)
             total = kept + sum(dropped.values())
             inherited = {
                 key: tagged.run[key] for key in ("kind", "layout", "columns", "models") if key in tagged.run
@@ -83,8 +72,38 @@ def run(settings: Settings) -> None:
         print(f"Each dropped post is in {REJECTS}/, with its reason.")
 
 
-def _kept_by(run: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in run["settings"].items() if name not in TaggedSettings.model_fields}
+def _kept_by(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in TaggedSettings.model_fields}
+
+
+def _write(out: Publication, tagged: Tagged, judged: DataFrame) -> dict[str, int]:
+    """Stage the kept rows and the rejects, and count the rows of each reason.
+
+    Writing tokens is most of the job's time. So one pass writes a folder for each reason, with tokens
+    only in that of the kept rows, and those files become the output as they are.
+    """
+    spark, scratch, reason = judged.sparkSession, f"{out.scratch}/judged", F.col(_REASON)
+    judged = judged.withColumns(
+        {
+            "lid_tokens": F.when(reason.isNull(), F.col("lid_tokens")),
+            _REASON: F.coalesce(reason, F.lit(_KEPT)),
+        }
+    )
+    # A writer for each reason, or Spark would sort the rows to make do with one.
+    with sql_settings(spark, {"spark.sql.maxConcurrentOutputFileWriters": "16"}):
+        judged.write.options(**hadoop_options(scratch)).parquet(scratch, partitionBy=_REASON)
+    judged = reader(spark, [scratch]).schema(judged.schema).parquet(scratch)
+    counts = {
+        row[0]: row[1] for row in judged.groupBy(_REASON).count().sort(F.desc("count"), _REASON).collect()
+    }
+    if counts.keys() - {_KEPT}:
+        row = F.struct(*(tagged.column(name) for name in tagged.rows.columns if name != "lid_tokens"))
+        out.write_rejects(judged.where(reason != _KEPT).select(reason.alias("reason"), row.alias("row")))
+    if _KEPT not in counts:
+        out.write_table(tagged.rows.limit(0))
+    for file in list(out.store.walk(f"{scratch}/{_REASON}={_KEPT}")):
+        out.store.move(file.path, f"{out.staged}/{file.path.rpartition('/')[2]}")
+    return counts
 
 
 def _check(tagged: Tagged, rules: Rules) -> None:
@@ -112,7 +131,7 @@ def _judge(tagged: Tagged, rules: Rules, settings: Settings) -> DataFrame:
         rows = rows.withColumn(_REASON, F.when(F.row_number().over(copies) > 1, _REPEAT).otherwise(reason))
     if settings.conversation_column:
         failed = F.bool_or(~reason.isin(_RETWEET, _REPEAT)).over(
-            _sharing(tagged, [settings.conversation_column])
+            _sharing(tagged, settings.conversation_column)
         )
         rows = rows.withColumn(_REASON, F.coalesce(reason, F.when(failed, _CONVERSATION)))
     if settings.drop_repeated or settings.conversation_column:

@@ -70,7 +70,7 @@ def run(settings: Settings) -> None:
                     "YYYYMMDD, or a Unix time"
                 )
             written = reader(spark, [out.staged]).schema(profile.schema).parquet(out.staged)
-            order = [F.desc("overall"), F.desc("posts"), *names]
+            order = [F.desc("overall"), F.desc("posts"), *map(F.asc, names)]
             largest = written.sort(*order).head(_ROWS_SHOWN + 2)
             out.commit(
                 settings, {"overall": dict(zip(Measures._fields, largest[0][len(names) + 1 :], strict=True))}

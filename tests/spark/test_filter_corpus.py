@@ -1,5 +1,6 @@
 import json
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -12,7 +13,7 @@ GOOD, SHORT = "indha/ta movie/en romba/ta nalla/ta irukku/ta", "semma/ta bro/en"
 
 def write(folder, table):
     (folder / "in").mkdir()
-    pq.write_table(table.append_column("n", [list(range(len(table)))]), folder / "in/0.parquet")
+    pq.write_table(table.append_column("n", pa.array(range(len(table)), pa.int64())), folder / "in/0.parquet")
     model = {"labels": ["ta", "en"], "languages": ["ta", "en"], "mixed": []}
     (folder / "in/_run.json").write_text(json.dumps({"format_version": 1, "models": {"m": model}}))
 
@@ -85,10 +86,12 @@ def test_conversations_go_whole_but_retweets_and_repeats_go_alone(tmp_path, labe
     assert outcome(tmp_path) == expected
 
 
-def test_when_nothing_passes_the_output_is_an_empty_table(tmp_path, labelled_posts):
-    write(tmp_path, labelled_posts([SHORT]))
+@pytest.mark.parametrize("posts", [[SHORT], []])
+def test_when_nothing_passes_the_output_is_an_empty_table(tmp_path, labelled_posts, posts):
+    write(tmp_path, labelled_posts(posts))
     assert run(tmp_path, "--min-cmi", "90") == 0
-    assert outcome(tmp_path) == ["CMI below 90"]
+    assert outcome(tmp_path) == ["CMI below 90"] * len(posts)
+    assert pq.read_table(tmp_path / "out").column_names == pq.read_table(tmp_path / "in").column_names
 
 
 @pytest.mark.parametrize(
