@@ -32,6 +32,7 @@ setup(
     extras_require={
         "dialogue": ["httpx2", "openai>=3", "pypdf>=6", "torch>=2.6", "trafilatura>=2", "transformers>=5"],
         "neural": ["onnx>=1.16", "onnxruntime>=1.19", "torch>=2.4"],
+        "rebuild": ["wordfreq>=3.1"],
         "serve": ["fastapi>=0.115", "uvicorn[standard]>=0.30"],
         "dev": [
             "duckdb",
@@ -41,6 +42,7 @@ setup(
             "playwright",
             "psutil",
             "pytest",
+            "regex",
             "ruff",
             "types-PyYAML",
         ],

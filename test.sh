@@ -4,6 +4,6 @@ set -euo pipefail
 ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"
 source "$ROOT/scripts/environment.sh"
 
-prepare dev,neural,serve,dialogue
+prepare dev,neural,serve,dialogue,rebuild
 cd "$ROOT"
 exec "$PYTHON" -m pytest "$@"

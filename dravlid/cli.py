@@ -17,6 +17,7 @@ COMMANDS = {
     "evaluate": ("dravlid.commands.evaluate", "score a model on a gold file, or cross-validate a recipe"),
     "predict": ("dravlid.commands.predict", "write a shared-task run: a label for each row"),
     "review": ("dravlid.commands.review", "export frequent uncertain words for a person to correct"),
+    "rebuild": ("dravlid.training.bundled.build", "rebuild the bundled model from the public corpora"),
     "serve": ("dravlid.commands.serve", "serve a model over HTTP"),
     "tag-corpus": ("dravlid.spark.tag_corpus", "Spark: tag a corpus"),
     "train-model": ("dravlid.spark.train_model", "Spark: train a model"),

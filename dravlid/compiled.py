@@ -9,12 +9,17 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy.typing as npt
+from numba.extending import register_jitable
 
 Array = npt.NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Lets sums use vector instructions. The order is fixed at compile time, so results still repeat exactly.
-_OPTIONS = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
 
 
 def compiled(function: F) -> F:
@@ -30,6 +35,11 @@ def kernel(function: F) -> F:
 def inner(function: F) -> F:
     """A `kernel` that only compiled code calls. It compiles faster, and is cached with its callers."""
     return cast(F, numba.njit(function, **_OPTIONS, _nrt=False, no_cpython_wrapper=True))
+
+
+def either(function: F) -> F:
+    """Plain Python, which compiled code may call too."""
+    return cast(F, register_jitable(function))
 
 
 def _compile(function: F, **options: bool) -> F:

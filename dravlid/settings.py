@@ -56,6 +56,11 @@ def read_yaml(name: str | Path) -> dict[str, Any]:
     return values or {}
 
 
+def check_not_input(output: Path | None, source: Path) -> None:
+    if output and output.exists() and output.samefile(source):
+        raise DravlidError(f"{output} is the input, and would be lost. Choose another output")
+
+
 def validate(cls: type[S], values: dict[str, Any]) -> S:
     """Build settings, turning each problem into a plain sentence."""
     try:
@@ -82,7 +87,7 @@ def parse(cls: type[S], args: Sequence[str], *, prog: str) -> S:
     for name, field in cls.model_fields.items():
         if field.description is None:
             continue
-        flag, text = "--" + name.replace("_", "-"), field.description.replace("%", "%%")
+        flag, text = "--" + (field.alias or name).replace("_", "-"), field.description.replace("%", "%%")
         if name == cls.positional:
             parser.add_argument(name, nargs="*", help=text)
         elif field.annotation is bool:

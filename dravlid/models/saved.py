@@ -38,6 +38,10 @@ class Model:
             digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
         return digest.hexdigest()
 
+    @property
+    def id(self) -> str:
+        return f"{self.manifest['name']}-{self.checksum[:12]}"
+
 
 def read_model(source: str | os.PathLike[str] = "bundled") -> Model:
     """Open a model folder, or the bundled model."""

@@ -20,7 +20,7 @@ from dravlid.text.unicode import (
     decode,
     script_of,
 )
-from dravlid.text.words import Words
+from dravlid.text.words import Strings, Words
 
 _ZWJ, _KEYCAP, _EMOJI_STYLE = 0x200D, 0x20E3, 0xFE0F
 _APOSTROPHES = (ord("'"), ord("’"))
@@ -42,6 +42,10 @@ def tokenize(data: Array, offsets: Array) -> Tokens:
     count = _split(data, offsets, text, bounds, posts)
     words = Words(text[: bounds[0, count]], bounds[0, : count + 1], posts)
     return Tokens(words, bounds[1, :count], bounds[2, :count])
+
+
+def split_posts(texts: Strings) -> Words:
+    return tokenize(*Words.of(texts)[:2]).words
 
 
 @inner

@@ -33,6 +33,17 @@ class Words(NamedTuple):
             raise DravlidError("post offsets must rise from 0 to the number of words")
         return cls(data, offsets, posts)
 
+    def without_blanks(self) -> tuple["Words", Array]:
+        """These words, trimmed of white space, less those that leaves empty; and which were kept."""
+        import pyarrow.compute as pc  # slow to import, and one post does not need it
+
+        data, offsets = buffers(pc.utf8_trim_whitespace(self.to_arrow()))
+        kept = np.diff(offsets) > 0
+        if kept.all():
+            return Words(data, offsets, self.posts), kept
+        before = np.concatenate([[0], np.cumsum(kept)]).astype(np.int32)
+        return Words(data, offsets[np.append(kept, True)], before[self.posts]), kept
+
     def to_arrow(self) -> pa.StringArray:
         return pa.StringArray.from_buffers(
             len(self.offsets) - 1, pa.py_buffer(self.offsets), pa.py_buffer(self.data)
@@ -54,7 +65,9 @@ def to_arrow(strings: Strings) -> pa.Array | pa.ChunkedArray:
             try:
                 strings = pa.array(values, from_pandas=True)
             except UnicodeEncodeError:
-                strings = pa.array([to_utf8(s) if isinstance(s, str) else s for s in values], from_pandas=True)
+                strings = pa.array(
+                    [to_utf8(s) if isinstance(s, str) else s for s in values], from_pandas=True
+                )
         kind = strings.type.value_type if pa.types.is_dictionary(strings.type) else strings.type
         if not any(name in str(kind)[:12] for name in ("string", "binary")) or pa.types.is_nested(kind):
             if strings.null_count < len(strings):

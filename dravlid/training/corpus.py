@@ -1,5 +1,7 @@
 """Labelled words in memory."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -38,6 +40,11 @@ class Corpus:
     @property
     def post_of_word(self) -> Array:
         return np.repeat(np.arange(self.size), np.diff(self.posts))
+
+    def summary(self) -> dict[str, int | str]:
+        """For a manifest. The checksum is of the content, so it is the same in any file format."""
+        digest = hashlib.sha256(json.dumps([self.words, self.labels, self.posts.tolist()]).encode())
+        return {"words": len(self.words), "sentences": self.size, "sha256": digest.hexdigest()}
 
     def sentences(self) -> list[list[tuple[str, str]]]:
         pairs = list(zip(self.words, self.labels, strict=True))

@@ -156,7 +156,9 @@ def _delimited_rows(
 def _headless_rows(path: Path, lines: list[str], columns: Columns) -> list[Row]:
     word, label = columns.word or "1", columns.label or "2"
     is_csv = path.suffix.lower() == ".csv"
-    if not (word.isdecimal() and label.isdecimal() and int(word) * int(label)) or (is_csv and not columns.word):
+    if not (word.isdecimal() and label.isdecimal() and int(word) * int(label)) or (
+        is_csv and not columns.word
+    ):
         raise _no_columns(path, columns, lines[0])
     found = {"word": int(word) - 1} | ({"label": int(label) - 1} if columns.labelled else {})
     if is_csv:

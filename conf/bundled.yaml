@@ -1,0 +1,45 @@
+# The bundled model and the background: dravlid rebuild --data DIR --output dravlid/models
+gold:
+  coli-kannada: {files: coli-2024/kn_train.csv, label_map: conf/label-maps/coli.yaml, teaches: kn}
+  coli-malayalam: {files: coli-2024/mal_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ml}
+  coli-tamil: {files: coli-2024/tamil_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ta}
+  coli-tulu: {files: coli-2024/tulu_train.csv, label_map: conf/label-maps/coli.yaml, teaches: tcy}
+  kanglish: {files: kanglish-2022/*.csv, label_map: conf/label-maps/coli.yaml, weight: 0.5}
+  cmtet:
+    files: cmtet-telugu/*.txt
+    label_map: conf/label-maps/cmtet.yaml
+    weight: 0.4
+    also_right: {te: [mixed], name: [location]}
+  fire: {files: fire-2015/Input*.xml, label_map: conf/label-maps/fire.yaml, also_right: {name: [location]}}
+  icon-hindi:  # not the WhatsApp file, whose labels are unreliable
+    files: icon-2016-hindi/icon2016.[ft]*
+    label_map: conf/label-maps/icon.yaml
+    weight: 0.7
+    also_right: {name: [location]}
+  icon-bengali: {files: icon-2016-bengali/*, label_map: conf/label-maps/icon.yaml, also_right: {name: [location]}}
+hold_out: 10
+
+comments: {words: 200000, weight: 0.25}
+wikipedia: {words: 50000, weight: 0.25}
+word_lists: {words: 8000, weight: 0.15}
+everyday: {words: 40000, weight: 0.25}
+english: {words: 250000, weight: 0.25}
+foreign: {words: 5000, weight: 0.25}
+foreign_languages: [es, pt, fr, it, de, nl, id, fil, tr, fi, pl, cs, ro, hu, sv, da, ms, lt, vi, sh, ca, lv]
+
+# For the languages whose corpora never mark a word as mixed.
+endings:
+  te: [lo, loki, ki, ku, ni, lu, tho, ga, lalo, laki, lani, lone]
+  hi: ["on", o, wala, wale, wali]
+  bn: [ta, er, e, te, gulo, ke]
+  mr: [la, cha, chi, che, chya, madhe, madhye, var]
+  gu: [ma, nu, ni, "no", thi, ne]
+
+recipe:
+  # No letter case: half the corpora are lower-cased, and people shout.
+  shapes: [length, alphanumeric, digits, starts_with_digit, short, native_script]
+  max_ngrams: 250000
+  max_iterations: 6  # on this much text, more passes change nothing that can be measured
+  inner_folds: 4
+  bayes: false
+  compact: true

@@ -1,0 +1,23 @@
+# The labels of FIRE 2015, as the bundled model's.
+x: symbol
+o: other
+ne: name
+ne_p: name
+ne_pa: name
+ne_o: name
+ne_oa: name
+ne_x: name
+ne_xa: name
+ne_kn: name
+ne_ta: name
+ne_l: location
+ne_la: location
+mix: mixed
+mix_en-kn: mixed
+mix_kn-en: mixed
+mix_en-ta: mixed
+mix_ta-en: mixed
+mix_en-bn: mixed
+mix_bn-en: mixed
+mix_en-hi: mixed
+mix_hi-en: mixed

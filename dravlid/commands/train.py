@@ -1,0 +1,75 @@
+"""`dravlid train`, which `jobs/train_model.py` shares."""
+
+import sys
+from pathlib import Path
+
+from pydantic import Field, TypeAdapter
+
+from dravlid.commands.labelled import LabelledSettings
+from dravlid.errors import DravlidError
+from dravlid.features.matrix import WordFeatures
+from dravlid.models.saved import check_destination, read_model, write_model
+from dravlid.settings import CommaList
+from dravlid.training.embeddings import read_embedding
+from dravlid.training.fit import fit
+from dravlid.training.label_errors import describe_errors
+from dravlid.training.labels import check_known
+from dravlid.training.linear import Featurize
+from dravlid.training.readers import read_posts
+from dravlid.training.recipe import LinearRecipe, Recipe
+
+
+class Settings(LabelledSettings):
+    """Train a model on labelled words. With no --config, it follows the default recipe."""
+
+    train: Path = Field(description="labelled words: Parquet, CSV, TSV or CoNLL")
+    output: Path = Field(description="the model folder to write")
+    validation: Path | None = Field(None, description="labelled words to score the model on")
+    base: str | None = Field(None, description="a model folder, or 'bundled', to adapt to these words")
+    unlabelled: Path | None = Field(None, description="posts for FastText: a text file, or Parquet")
+    fasttext: Path | None = Field(None, description="your own fastText .bin, in place of training one")
+    language_labels: CommaList | None = Field(
+        None, description="the labels that are languages, such as tm,en"
+    )
+    overwrite: bool = Field(False, description="replace a model in the output folder")
+
+
+def run(settings: Settings, featurize: Featurize = WordFeatures.transform) -> None:
+    check_destination(settings.output, overwrite=settings.overwrite)
+    base = read_model(settings.base) if settings.base else None
+    recipe = settings.recipe or TypeAdapter(Recipe).validate_python(base.manifest["recipe"] if base else {})
+    if settings.unlabelled and settings.fasttext:
+        raise DravlidError("give --unlabelled or --fasttext, not both")
+    if (settings.unlabelled or settings.fasttext) and (base or not isinstance(recipe, LinearRecipe)):
+        raise DravlidError("--unlabelled and --fasttext are only for a linear model trained from scratch")
+    known = base.manifest["labels"] if base else []
+    corpus, validation = settings.read(settings.train, known), None
+    if settings.validation:
+        known = sorted({*known, *corpus.labels})
+        validation = settings.read(settings.validation, known)
+        if set(known).isdisjoint(validation.labels):
+            check_known(validation.labels, known, of=str(settings.validation))
+    if errors := describe_errors(corpus):
+        print(f"Likely label errors in {settings.train}:", *errors, sep="\n  ", file=sys.stderr)
+    model = fit(
+        corpus,
+        recipe,
+        validation=validation,
+        base=base,
+        name=settings.output.resolve().name,
+        languages=settings.language_labels,
+        unlabelled=read_posts(settings.unlabelled) if settings.unlabelled else (),
+        embedding=read_embedding(settings.fasttext) if settings.fasttext else None,
+        featurize=featurize,
+    )
+    write_model(model, settings.output, overwrite=settings.overwrite)
+    manifest = model.manifest
+    sentences = f"in {corpus.size:,} sentences" if corpus.has_sentences else "with no sentences"
+    print(f"Wrote {settings.output}, from {len(corpus.words):,} words {sentences}.")
+    print(
+        f"Labels: {', '.join(manifest['labels'])}. Languages: {', '.join(manifest['languages']) or 'none'}."
+    )
+    if left_out := manifest.get("background", {}).get("left_out"):
+        print(f"Background labels left out, as they share text with yours: {', '.join(left_out)}.")
+    if scores := manifest["scores"].get("validation"):
+        print(f"Validation: accuracy {scores['accuracy']:.4f}, macro F1 {scores['macro_f1']:.4f}.")

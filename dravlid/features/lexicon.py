@@ -1,0 +1,207 @@
+"""Lexicon evidence: what is known of a word, of words spelled nearly alike, and of its stem.
+
+A lexicon is a sorted array of 32-bit keys, each with a fact: a column and a value from 0 to 1.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dravlid.compiled import Array, inner, kernel
+from dravlid.features.hashing import extend, key_of, seed
+from dravlid.models.saved import Model
+from dravlid.simd import prefetch
+from dravlid.text.normal import MAX_CHARS, normalize
+from dravlid.text.words import Strings, Words
+
+VIEWS = ("exact", "loose", "skeleton", "typed", "ending")
+EXACT, LOOSE, SKELETON, TYPED, ENDING = range(len(VIEWS))
+LEVELS = 63  # a fact is 10 bits of column and 6 of value
+ENGLISH, ENGLISH_WITH_ENDING = "english", "english+ending"
+STEM = "stem:"  # a column named so takes the best value that the word's prefixes have in the column after it
+_SEED = 10
+_SHORTEST_STEM, _LONGEST_STEM, _LONGEST_ENDING = 3, 12, 8
+_INDEX_SHIFT = 12
+_E, _H, _O, _I, _U = b"ehoiu"
+
+
+def _letters(merged: dict[str, str]) -> Array:
+    return np.array([ord(merged.get(chr(code), chr(code))) for code in range(128)], np.uint8)
+
+
+# Roman spellings of one Indian word vary in voicing, aspiration and vowel length.
+_LOOSE = _letters(dict(zip("wdgbyz", "vtkpil", strict=True)))
+_SKELETON = _letters(dict(zip("wcqzxdgbfaeiouyh", "vkksktkpp" + "\0" * 7, strict=True)))
+
+
+class Lexicon(NamedTuple):
+    columns: list[str]
+    keys: Array
+    facts: Array
+
+    @classmethod
+    def of(cls, name: str, keys: Array, values: Array) -> "Lexicon":
+        """One column. Of several values for a key, the largest stays."""
+        levels = np.rint(np.clip(values, 0, 1) * LEVELS).astype(np.uint64)
+        entries = np.unique((keys.astype(np.uint64) << 6 | levels)[levels > 0])
+        entries = entries[np.append(np.diff(entries >> 6) > 0, True)[: len(entries)]]
+        return cls([name], (entries >> 6).astype(np.uint32), (entries & LEVELS).astype(np.uint16))
+
+    @classmethod
+    def join(cls, parts: Sequence["Lexicon"]) -> "Lexicon":
+        """Columns of the same name become one."""
+        columns = list(dict.fromkeys(name for part in parts for name in part.columns))
+        parts = [part.select(columns) for part in parts]
+        keys = np.concatenate([np.zeros(0, np.uint32), *(part.keys for part in parts)])
+        facts = np.concatenate([np.zeros(0, np.uint16), *(part.facts for part in parts)])
+        order = np.argsort(keys, kind="stable")
+        return cls(columns, keys[order], facts[order])
+
+    @classmethod
+    def in_model(cls, model: Model) -> "Lexicon":
+        return cls(
+            model.manifest["lexicon_columns"], model.arrays["lexicon_keys"], model.arrays["lexicon_facts"]
+        )
+
+    def into(self, model: Model) -> Model:
+        arrays = {"lexicon_keys": self.keys, "lexicon_facts": self.facts}
+        return Model(model.manifest | {"lexicon_columns": self.columns}, model.arrays | arrays)
+
+    def select(self, columns: Sequence[str]) -> "Lexicon":
+        """These columns in this order, empty where this lexicon lacks them."""
+        return self._moved(self.columns, list(columns))
+
+    def renamed(self, names: Sequence[str | None]) -> "Lexicon":
+        """Columns that get the same name become one. Those that get None are dropped."""
+        return self._moved(names, [name for name in dict.fromkeys(names) if name])
+
+    def _moved(self, names: Sequence[str | None], columns: list[str]) -> "Lexicon":
+        moved = np.array([columns.index(name) if name in columns else -1 for name in names], np.int16)
+        column = moved[self.facts >> 6]
+        kept = column >= 0
+        return Lexicon(columns, self.keys[kept], (column.astype(np.uint16) << 6 | self.facts & LEVELS)[kept])
+
+    def index(self) -> Array:  # type: ignore[override]
+        """Where the keys with each value of the high bits start."""
+        starts = np.empty((1 << 32 - _INDEX_SHIFT) + 1 if len(self.keys) else 0, np.int32)
+        _fill_index(self.keys, starts)
+        return starts
+
+    def stem_columns(self) -> Array:
+        """For each column, the one that takes its value for a stem, or -1."""
+        return np.array([self.find(STEM + name) for name in self.columns], np.int32)
+
+    def find(self, name: str) -> int:
+        return self.columns.index(name) if name in self.columns else -1
+
+
+@kernel
+def _fill_index(keys: Array, starts: Array) -> None:
+    starts[:] = 0
+    for key in keys:
+        starts[(key >> _INDEX_SHIFT) + 1] += 1
+    for bucket in range(1, len(starts)):
+        starts[bucket] += starts[bucket - 1]
+
+
+@inner
+def _short(key: np.uint64) -> np.uint64:
+    return extend(key, 0) >> np.uint64(32)
+
+
+@inner
+def _views(data: Array, at: int, end: int, chars: Array, size: int, keys: Array) -> None:
+    """The keys of a word whose normal form is `chars[1 : size + 1]`."""
+    loose, skeleton = seed(_SEED + LOOSE), seed(_SEED + SKELETON)
+    last_loose = last_skeleton = -1
+    for index in range(1, size + 1):
+        char = sound = bone = int(chars[index])
+        if char < 128:
+            sound, bone = int(_LOOSE[char]), int(_SKELETON[char])
+            if char in (_E, _O) and char in (chars[index - 1], chars[index + 1]):
+                sound = _I if char == _E else _U
+        if sound != last_loose and (char != _H or index == 1):
+            loose, last_loose = extend(loose, sound), sound
+        if bone != last_skeleton and (bone or index == 1):
+            skeleton, last_skeleton = extend(skeleton, bone or char), bone
+    keys[EXACT] = _short(key_of(_SEED + EXACT, chars, 1, size + 1))
+    keys[LOOSE], keys[SKELETON] = _short(loose), _short(skeleton)
+    keys[TYPED] = _short(key_of(_SEED + TYPED, data, at, min(end, at + 4 * MAX_CHARS)))
+
+
+@kernel
+def _all_views(data: Array, offsets: Array, chars: Array, keys: Array) -> None:
+    for word in range(len(keys)):
+        at, end = int(offsets[word]), int(offsets[word + 1])
+        size = normalize(data, at, end, chars[1:])
+        chars[size + 1] = 0
+        _views(data, at, end, chars, size, keys[word])
+        keys[word, ENDING] = _short(key_of(_SEED + ENDING, chars, 1, size + 1))
+
+
+def view_keys(words: Strings) -> Array:
+    """A row for each word, with its key in each view."""
+    data, offsets, _ = Words.of(words)
+    keys = np.empty((len(offsets) - 1, ENDING + 1), np.uint64)
+    _all_views(data, offsets, np.zeros(MAX_CHARS + 2, np.int32), keys)
+    return keys.astype(np.uint32)
+
+
+@inner
+def probe_keys(data: Array, at: int, end: int, chars: Array, size: int, index: Array, probes: Array) -> int:
+    """The keys of a marked word's views, then of its prefixes. Their reads start here."""
+    _views(data, at, end, chars, size, probes)
+    count, key = ENDING, seed(_SEED + EXACT)
+    for length in range(1, min(size, _LONGEST_STEM + 1)):
+        key = extend(key, chars[length])
+        probes[count] = _short(key)
+        count += length >= _SHORTEST_STEM
+    for probe in range(count):
+        prefetch(index, np.int64(probes[probe]) >> _INDEX_SHIFT)
+    return count
+
+
+@inner
+def expect_facts(index: Array, keys: Array, facts: Array, probes: Array, count: int) -> None:
+    for probe in range(count):
+        start = index[probes[probe] >> np.uint64(_INDEX_SHIFT)]
+        prefetch(keys, start)
+        prefetch(facts, start)
+
+
+@inner
+def add_evidence(
+    index: Array,
+    keys: Array,
+    facts: Array,
+    stem_columns: Array,
+    english: int,
+    with_ending: int,
+    chars: Array,
+    size: int,
+    probes: Array,
+    count: int,
+    out: Array,
+) -> None:
+    """Raise each column of `out` to the best value that the probes find for it."""
+    for probe in range(count):
+        key, length = probes[probe], probe - ENDING + _SHORTEST_STEM
+        bucket = key >> np.uint64(_INDEX_SHIFT)
+        for entry in range(np.uint64(index[bucket]), np.uint64(index[bucket + np.uint64(1)])):
+            if keys[entry] != key:
+                continue
+            column, value = facts[entry] >> 6, np.float32(facts[entry] & LEVELS) * np.float32(1 / LEVELS)
+            if probe < ENDING:
+                out[column] = max(out[column], value)
+            elif stem_columns[column] >= 0:
+                value *= np.float32(min(length, 7) / 7)
+                out[stem_columns[column]] = max(
+                    out[stem_columns[column]], value * (0.5 + 0.5 * length / size)
+                )
+                if column == english and with_ending >= 0 and size - length <= _LONGEST_ENDING:
+                    ending = _short(key_of(_SEED + ENDING, chars, length + 1, size + 1))
+                    near = ending >> np.uint64(_INDEX_SHIFT)
+                    for other in range(index[near], index[near + np.uint64(1)]):
+                        if keys[other] == ending:
+                            out[with_ending] = max(out[with_ending], value * (facts[other] & LEVELS) / LEVELS)

@@ -1,0 +1,67 @@
+"""Character n-gram TF-IDF, with the values of scikit-learn's TfidfVectorizer."""
+
+import numpy as np
+
+from dravlid.compiled import Array, inner
+from dravlid.features.hashing import expect, extend, find, key_of, seed
+from dravlid.simd import prefetch
+from dravlid.text.normal import MAX_CHARS
+
+MAX_N = 8
+MAX_TERMS = (MAX_CHARS + 2) * MAX_N + 1
+_VIEW = 1
+_OPEN, _CLOSE = b"<>"
+
+
+@inner
+def mark_ends(chars: Array, size: int) -> None:
+    """Put `<` and `>` round the normal form in `chars[1 : size + 1]`."""
+    chars[0], chars[size + 1] = _OPEN, _CLOSE
+
+
+@inner
+def ngram_keys(chars: Array, size: int, shortest: int, longest: int, ends: int, keys: Array) -> int:
+    """The keys of a marked word's n-grams. With `ends`, the marks count, and so does the whole word."""
+    count, start, end = 0, 1 - ends, size + 1 + ends
+    for first in range(start, end):
+        key = seed(_VIEW)
+        for at in range(first, min(first + longest, end)):
+            key = extend(key, chars[np.uint64(at)])
+            keys[np.uint64(count)] = key
+            count += at - first + 1 >= shortest
+    if ends and end > longest:
+        keys[count] = key_of(_VIEW, chars, 0, end)
+        count += 1
+    return count
+
+
+@inner
+def term_rows(slots: Array, idf: Array, keys: Array, count: int, rows: Array) -> int:
+    """The vocabulary rows of the keys that it has, once for each occurrence."""
+    for term in range(count):
+        expect(slots, keys[term])
+    found = 0
+    for term in range(count):
+        row = find(slots, keys[term])
+        prefetch(idf, row)
+        rows[np.uint64(found)] = row
+        found += row >= 0
+    return found
+
+
+@inner
+def term_weights(idf: Array, rows: Array, count: int, tally: Array, weights: Array) -> float:
+    """Each occurrence's IDF. Returns the factor that gives the word's vector a length of one."""
+    square = np.float32(0)
+    for term in range(count):
+        row = np.uint64(rows[term])
+        weights[term] = idf[row]
+        earlier, bucket = 0, row & np.uint64(len(tally) - 1)
+        if tally[bucket]:  # seldom: the n-gram may have come before
+            for other in range(term):
+                earlier += rows[other] == rows[term]
+        tally[bucket] = 1
+        square += np.float32(2 * earlier + 1) * idf[row] * idf[row]
+    for term in range(count):
+        tally[np.uint64(rows[term] & (len(tally) - 1))] = 0
+    return float(1 / np.sqrt(square)) if count else 0.0

@@ -1,0 +1,132 @@
+"""Words in their post: first the post's language, then each label in the light of that and the neighbours."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from dravlid.compiled import Array, inner, kernel
+from dravlid.models.layers import add_layer, add_output, softmax, top
+from dravlid.simd import LANES, add, fill, larger, load, log, store, times, times_plus, total
+
+# The network's inputs are blocks as wide as the padded labels: four for the word, then four for its post.
+OWN_LOG, OWN, BEFORE, AFTER, WORD_BLOCKS = range(5)
+MEAN, LANGUAGE, MARGIN, LENGTH, POST_BLOCKS = range(5)
+_STRAY = 0.02  # the chance of a word from another language than its post's
+_UNLIKELY = -1e4
+
+
+def context_tables(arrays: Mapping[str, Array]) -> Any:
+    units, width = arrays["context_hidden"].shape[1], arrays["rivals"].size
+    scratch = np.zeros((5, max(WORD_BLOCKS * width, units)), np.float32)
+    return (
+        *(arrays[name].ravel() for name in ("context_hidden", "context_output", "rivals")),
+        units,
+        scratch,
+    )
+
+
+@inner
+def _post_inputs(
+    cache: Array, rows: Array, count: int, rivals: Array, allowed: Array, logits: Array, out: Array
+) -> None:
+    """`rivals` is above zero for the labels that compete to be the post's language: one over their prior."""
+    width = len(rivals)
+    for lane in range(0, width, LANES):
+        store(out, MEAN * width + lane, fill(0))
+        store(logits, lane, fill(0))
+    for word in range(count):
+        rival = fill(0)
+        for lane in range(0, width, LANES):
+            rival = times_plus(load(cache, rows[word] + lane), larger(load(allowed, width + lane), 0), rival)
+        # An English word or a name is as likely in a post of any language.
+        neutral = np.float32(1 + _STRAY) - total(rival)
+        for lane in range(0, width, LANES):
+            chance = load(cache, rows[word] + lane)
+            store(
+                out,
+                MEAN * width + lane,
+                times_plus(chance, np.float32(1) / np.float32(count), load(out, MEAN * width + lane)),
+            )
+            store(logits, lane, add(load(logits, lane), log(times_plus(chance, load(rivals, lane), neutral))))
+    for lane in range(0, width, LANES):
+        candidate = times(load(allowed, lane), load(allowed, width + lane))
+        store(logits, lane, times_plus(add(candidate, -1), -_UNLIKELY * count, load(logits, lane)))
+    best = top(logits, 0, width)
+    softmax(logits, width, out, LANGUAGE * width)
+    for lane in range(0, width, LANES):
+        store(out, MARGIN * width + lane, larger(times_plus(add(load(logits, lane), -best), 0.1, 1), 0))
+        store(out, LENGTH * width + lane, fill(0))
+    out[LENGTH * width] = 2 / count
+    out[LENGTH * width + 1] = min(best, 20) / 10
+
+
+@inner
+def _word_inputs(
+    cache: Array, rows: Array, count: int, word: int, width: int, logits: Array, out: Array
+) -> None:
+    for lane in range(0, width, LANES):
+        own = load(cache, rows[word] + lane)
+        logarithm = log(own)
+        store(logits, lane, logarithm)
+        store(out, OWN_LOG * width + lane, larger(times_plus(logarithm, 0.25, 2), 0))
+        store(out, OWN * width + lane, own)
+        store(out, BEFORE * width + lane, load(cache, rows[word - 1] + lane) if word else fill(0))
+        store(out, AFTER * width + lane, load(cache, rows[word + 1] + lane) if word + 1 < count else fill(0))
+
+
+def choices(allowed: Array, rivals: Array) -> Array:
+    """Two blocks of ones and zeros: the labels that may be chosen, and those that are rivals."""
+    blocks = np.zeros((2, len(rivals)), np.float32)
+    blocks[0, : len(allowed)], blocks[1] = allowed, rivals > 0
+    return blocks.ravel()
+
+
+def context_inputs(chances: Array, posts: Array, rivals: Array) -> tuple[Array, Array]:
+    """The network's inputs for training, for each word and for each post, from the words' probabilities."""
+    count, width = chances.shape
+    words = np.empty((count, WORD_BLOCKS * width), np.float32)
+    whole = np.zeros((len(posts) - 1, POST_BLOCKS * width), np.float32)
+    rows, allowed = np.arange(count) * width, choices(np.ones(width), rivals)
+    _all_inputs(chances.ravel(), rows, posts, rivals, allowed, np.empty(width, np.float32), words, whole)
+    return words, whole
+
+
+@kernel
+def _all_inputs(
+    cache: Array,
+    rows: Array,
+    posts: Array,
+    rivals: Array,
+    allowed: Array,
+    logits: Array,
+    words: Array,
+    whole: Array,
+) -> None:
+    for post in range(len(whole)):
+        first, count = posts[post], posts[post + 1] - posts[post]
+        if count:
+            _post_inputs(cache, rows[first:], count, rivals, allowed, logits, whole[post])
+        for word in range(count):
+            _word_inputs(cache, rows[first:], count, word, len(rivals), logits, words[first + word])
+
+
+@inner
+def enter_post(cache: Array, rows: Array, count: int, tables: Any, allowed: Array) -> None:
+    """Work out the post's share of the hidden layer, which all its words start from."""
+    weights, _, rivals, units, scratch = tables
+    width = len(rivals)
+    _post_inputs(cache, rows, count, rivals, allowed, scratch[0], scratch[1])
+    bias = weights[(WORD_BLOCKS + POST_BLOCKS) * width * units :]
+    add_layer(scratch[1], LENGTH * width + 2, weights, WORD_BLOCKS * width, bias, units, -np.inf, scratch[2])
+
+
+@inner
+def score_in_post(cache: Array, rows: Array, count: int, word: int, tables: Any, out: Array) -> None:
+    """A word's label probabilities, after `enter_post`."""
+    weights, output_weights, rivals, units, scratch = tables
+    width = len(rivals)
+    _word_inputs(cache, rows, count, word, width, scratch[0], scratch[1])
+    add_layer(scratch[1], WORD_BLOCKS * width, weights, 0, scratch[2], units, 0.0, scratch[3])
+    add_output(scratch[3], units, output_weights, width, scratch[0])
+    softmax(scratch[0], width, out, 0)

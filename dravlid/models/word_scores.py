@@ -1,0 +1,178 @@
+"""A word alone: LinearSVC's scores from folded tables, then label probabilities from a small network.
+
+The SVM is linear, so its weights are multiplied into the n-gram and FastText tables when it is trained.
+A word's scores are then a sum of short rows.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dravlid.compiled import Array, either, inner, kernel
+from dravlid.features.hashing import key_table
+from dravlid.features.lexicon import (
+    ENGLISH,
+    ENGLISH_WITH_ENDING,
+    Lexicon,
+    add_evidence,
+    expect_facts,
+    probe_keys,
+)
+from dravlid.features.ngrams import MAX_TERMS, mark_ends, ngram_keys, term_rows, term_weights
+from dravlid.features.shape import SHAPES, shape
+from dravlid.features.subwords import subword_rows
+from dravlid.models.layers import add_layer, add_output, softmax, top
+from dravlid.simd import LANES, add, fill, larger, load, padded, prefetch, smaller, store, times, times_plus
+from dravlid.text.normal import KINDS, MAX_CHARS, WORD, kind_of, normalize
+from dravlid.text.unicode import SCRIPTS
+from dravlid.text.words import Strings, Words
+
+# The network's inputs are these blocks, each as wide as the padded labels, then SHAPES, then the lexicon.
+SVM, CLIPPED, SOFTENED, BAYES, BLOCKS = range(5)
+SVM_SCALE = 2.5  # from SVM scores to logits, before the network adds its own
+LOGIT_RANGE = 16.0  # no label is less likely than this, unless a limit rules it out
+RULED_OUT = -28.0
+MAX_BOOST = 63.0  # what a correction of value 1 adds to a logit
+CORRECTED = "corrected:"
+_SHAPES, _KINDS = len(SHAPES), len(KINDS)
+GROUPS = _KINDS + 2 * len(SCRIPTS)
+
+
+class WordTables(NamedTuple):
+    """A linear model's arrays, flat and ready for compiled code."""
+
+    width: int
+    ngrams: Any
+    subwords: Any
+    lexicon: Any
+    network: Any
+    scratch: Any
+
+
+def word_tables(arrays: Mapping[str, Array], labels: Sequence[str], columns: Sequence[str]) -> WordTables:
+    lexicon = Lexicon(list(columns), arrays["lexicon_keys"], arrays["lexicon_facts"])
+    width, hidden = padded(len(labels)), arrays["word_hidden"].shape[1]
+    shortest, longest, ends, least, most = arrays["ngram_sizes"].tolist()
+    known = len(arrays["subword_keys"])
+    inputs = BLOCKS * width + _SHAPES + padded(len(columns))
+    return WordTables(
+        width,
+        (key_table(arrays["ngram_keys"]), arrays["idf"], arrays["ngram_rows"].ravel(), arrays["ngram_scale"])
+        + (shortest, longest, ends),
+        (key_table(arrays["subword_keys"]), arrays["subword_rows"].ravel(), arrays["subword_scale"])
+        + (known, len(arrays["subword_rows"]) - known, least, most),
+        (lexicon.index(), lexicon.keys, lexicon.facts, lexicon.stem_columns(), lexicon.find(ENGLISH))
+        + (lexicon.find(ENGLISH_WITH_ENDING), lexicon.find(CORRECTED + labels[0])),
+        (*(arrays[name].ravel() for name in ("shape_rows", "word_hidden", "word_output", "limits")), hidden),
+        (
+            np.zeros(MAX_CHARS + 2, np.int32),
+            np.zeros((2, MAX_TERMS), np.uint64),
+            np.zeros((2, MAX_TERMS), np.int32),
+            np.zeros(1024, np.uint8),
+            np.zeros(max(MAX_TERMS, hidden), np.float32),
+            np.zeros(inputs + width, np.float32)[:inputs],
+            np.zeros(width, np.float32),
+        ),
+    )
+
+
+def word_inputs(tables: WordTables, words: Strings) -> tuple[Array, Array]:
+    """For each word, the network's inputs, which start with the SVM's scores; and its row of the limits."""
+    data, offsets, _ = Words.of(words)
+    inputs = np.empty((len(offsets) - 1, len(tables.scratch[5])), np.float32)
+    groups = np.empty(len(inputs), np.int32)
+    _all_inputs(data, offsets, tuple(tables), inputs, groups)
+    return inputs, groups
+
+
+@kernel
+def _all_inputs(data: Array, offsets: Array, tables: Any, inputs: Array, groups: Array) -> None:
+    for word in range(len(inputs)):
+        groups[word] = _inputs(data, int(offsets[word]), int(offsets[word + 1]), tables, inputs[word])
+
+
+@inner
+def _inputs(data: Array, at: int, end: int, tables: Any, out: Array) -> int:
+    width, ngrams, subwords, lexicon, network, scratch = tables
+    slots, idf, ngram_rows, ngram_scale, shortest, longest, ends = ngrams
+    word_slots, subword_table, subword_scale, known, buckets, least, most = subwords
+    index, fact_keys, facts, stem_columns, english, with_ending, _ = lexicon
+    chars, keys, rows, tally, weights, _, logits = scratch
+    shapes, stride = out[BLOCKS * width :], len(ngram_scale)
+
+    # Each step starts its reads from memory, and other work fills the wait.
+    size = normalize(data, at, end, chars[1:])
+    mark_ends(chars, size)
+    probes = probe_keys(data, at, end, chars, size, index, keys[1]) if len(index) else 0
+    parts = subword_rows(chars, size, word_slots, known, buckets, least, most, rows[1])
+    for part in range(parts):
+        prefetch(subword_table, rows[1, part] * width)
+    expect_facts(index, fact_keys, facts, keys[1], probes)
+    terms = term_rows(slots, idf, keys[0], ngram_keys(chars, size, shortest, longest, ends, keys[0]), rows[0])
+    for term in range(terms):
+        prefetch(ngram_rows, rows[0, term] * stride)
+    for lane in range(0, len(out), LANES):
+        store(out, lane, fill(0))
+    kind = kind_of(data, at, end)
+    script = shape(data, at, end, kind, size, shapes)
+    evidence = shapes[_SHAPES:]
+    add_evidence(
+        index, fact_keys, facts, stem_columns, english, with_ending, chars, size, keys[1], probes, evidence
+    )
+    factor = term_weights(idf, rows[0], terms, tally, weights)
+
+    for lane in range(0, stride, LANES):  # the SVM's columns, then any of naive Bayes
+        sums = fill(0)
+        for term in range(terms):
+            sums = times_plus(load(ngram_rows, rows[0, term] * stride + lane), weights[term], sums)
+        store(
+            out,
+            lane if lane < width else (BAYES - 1) * width + lane,
+            times(times(sums, factor), load(ngram_scale, lane)),
+        )
+    best = top(out, BAYES * width, width)
+    for lane in range(0, width, LANES):
+        sums, score = fill(0), add(load(out, lane), load(network[0], _SHAPES * width + lane))
+        for part in range(parts):
+            sums = add(sums, load(subword_table, rows[1, part] * width + lane))
+        for column in range(_SHAPES):
+            score = times_plus(load(network[0], column * width + lane), shapes[column], score)
+        score = times_plus(sums, times(load(subword_scale, lane), 1 / max(parts, 1)), score)
+        store(out, lane, score)
+        store(out, CLIPPED * width + lane, smaller(larger(score, -2), 2))
+        store(logits, lane, times(score, SVM_SCALE))
+        store(out, BAYES * width + lane, larger(add(load(out, BAYES * width + lane), 1 - best), -1))
+    softmax(logits, width, out, SOFTENED * width)
+    return kind if kind != WORD or script == 0 else group_of_script(script, int(shapes[10]))
+
+
+@either
+def group_of_script(script: int, with_roman: int) -> int:
+    """The row of the limits for a word in an Indic script. The rows before these are the kinds."""
+    return _KINDS + 2 * script + with_roman
+
+
+@either
+def is_word(group: Any) -> Any:
+    return (group == WORD) | (group >= _KINDS)
+
+
+@inner
+def score_word(data: Array, at: int, end: int, tables: Any, out: Array, row: int) -> bool:
+    """Write the word's label probabilities at `out[row:]`. Returns whether it is of the kind WORD."""
+    width, _, _, lexicon, network, scratch = tables
+    _, hidden_weights, output_weights, limits, units = network
+    hidden, inputs, logits = scratch[4:]
+    group = _inputs(data, at, end, tables, inputs)
+    count = len(inputs) - width
+    add_layer(inputs[width:], count, hidden_weights, 0, hidden_weights[count * units :], units, 0.0, hidden)
+    add_output(hidden, units, output_weights, width, logits)
+    floor = top(logits, 0, width) - LOGIT_RANGE
+    for lane in range(0, width, LANES):
+        value = add(larger(load(logits, lane), floor), load(limits, group * width + lane))
+        if lexicon[6] >= 0:
+            value = times_plus(load(inputs, BLOCKS * width + _SHAPES + lexicon[6] + lane), MAX_BOOST, value)
+        store(logits, lane, value)
+    softmax(logits, width, out, row)
+    return is_word(group)  # type: ignore[no-any-return]

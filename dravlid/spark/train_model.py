@@ -1,0 +1,49 @@
+"""Train a model, featurizing in parallel. The SVM and the networks are fitted on the driver."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyspark.sql import SparkSession
+from pyspark.sql.pandas.functions import pandas_udf
+from scipy import sparse
+
+from dravlid.commands import train
+from dravlid.commands.train import Settings
+from dravlid.features.matrix import WordFeatures
+from dravlid.spark.session import spark_session
+
+__all__ = ["Settings", "run"]
+
+
+def run(settings: Settings) -> None:
+    train.run(settings, _featurize_in_job)
+
+
+def _featurize_in_job(features: WordFeatures, words: Sequence[str]) -> sparse.csr_matrix:
+    # Spark starts only now, so that bad input is refused at once.
+    with spark_session("train-model") as spark:
+        return featurize(spark, features, words)
+
+
+def featurize(spark: SparkSession, features: WordFeatures, words: Sequence[str]) -> sparse.csr_matrix:
+    """`features.transform(words)`, by a pandas UDF over the broadcast vocabulary and FastText arrays."""
+    shipped = spark.sparkContext.broadcast(features)
+
+    def sparse_rows(batches: Iterator[pd.Series]) -> Iterator[pd.DataFrame]:
+        for matrix in map(shipped.value.transform, batches):
+            rows = partial(pa.ListArray.from_arrays, matrix.indptr)
+            table = pa.table({"columns": rows(matrix.indices), "values": rows(matrix.data)})
+            yield table.to_pandas(types_mapper=pd.ArrowDtype)
+
+    udf = pandas_udf(sparse_rows, "columns array<int>, values array<float>")  # type: ignore[call-overload]
+    table = spark.createDataFrame(
+        pa.table({"row": np.arange(len(words)), "word": pa.array(words, pa.string())})
+    )
+    spread = table.repartition(spark.sparkContext.defaultParallelism)
+    result = spread.select("row", udf("word").alias("x")).select("row", "x.*").toArrow().sort_by("row")
+    columns, values = (result[name].combine_chunks() for name in ("columns", "values"))
+    parts = (np.array(part) for part in (values.flatten(), columns.flatten(), columns.offsets))
+    return sparse.csr_matrix(tuple(parts), shape=(len(words), features.width))

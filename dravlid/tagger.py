@@ -1,0 +1,232 @@
+"""The one scoring path: text, tokens, scores, labels. Every interface calls it."""
+
+import copy
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from dravlid.compiled import Array
+from dravlid.errors import DravlidError
+from dravlid.mixing import post_cmi, roles_of
+from dravlid.models.linear import LinearScorer
+from dravlid.models.post_language import language_ranks, post_languages
+from dravlid.models.saved import Model, read_model
+from dravlid.models.scorer import Scorer
+from dravlid.text.scripts import POST_SCRIPTS, post_scripts
+from dravlid.text.tokens import Tokens, tokenize
+from dravlid.text.words import Strings, Words, buffers, to_arrow, to_utf8
+
+MAX_POST_BYTES = 1_000_000
+UNCERTAIN = "uncertain"
+_BATCH_BYTES = 1 << 19  # a batch's working arrays then stay in the processor's cache
+
+_TOKEN = pa.struct(
+    {"text": pa.string(), "start": pa.int32(), "end": pa.int32(), "label": pa.string(), "confidence": pa.float32()}
+)  # fmt: skip
+POST_SCHEMA = pa.schema(
+    {
+        "lid_language": pa.string(),
+        "lid_tokens": pa.list_(_TOKEN),
+        "lid_cmi": pa.float32(),
+        "lid_script": pa.string(),
+        "lid_model": pa.string(),
+    }
+)
+WORD_SCHEMA = pa.schema({"lid_label": pa.string(), "lid_confidence": pa.float32(), "lid_model": pa.string()})
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    label: str
+    confidence: float
+
+
+class Post(NamedTuple):
+    text: str | None
+    language: str | None
+    cmi: float | None
+    script: str | None
+    tokens: list[Token]
+
+
+class _Tagged(NamedTuple):
+    tokens: Tokens
+    labels: Array
+    confidence: Array
+    languages: Array
+    cmi: Array
+    scripts: Array
+
+
+class Tagger:
+    """Labels words with one model. It may be shared between threads."""
+
+    def __init__(
+        self, model: Model, *, languages: Iterable[str] | None = None, min_confidence: float = 0.0
+    ) -> None:
+        self.model = model
+        self.labels: tuple[str, ...] = tuple(model.manifest["labels"])
+        self.languages: tuple[str, ...] = tuple(model.manifest["languages"])
+        self.mixed: tuple[str, ...] = tuple(model.manifest["mixed"])
+        self.model_id = model.id
+        self._names = (*self.labels, UNCERTAIN, "other", None)  # so -1 is null
+        self._roles = roles_of(self.labels, self.languages, self.mixed)
+        self._ranks = language_ranks(self.labels, self.languages)
+        self._set_options(languages, min_confidence)
+        self._scorer = _scorer(model)
+
+    def with_options(
+        self, *, languages: Iterable[str] | None = None, min_confidence: float = 0.0
+    ) -> "Tagger":
+        """The same model and cache, with other options."""
+        other = copy.copy(self)
+        other._set_options(languages, min_confidence)
+        return other
+
+    def _set_options(self, languages: Iterable[str] | None, min_confidence: float) -> None:
+        chosen = set(languages.split(",") if isinstance(languages, str) else languages or self.languages)
+        if unknown := chosen - set(self.languages):
+            raise DravlidError(
+                f"the model has no language {', '.join(sorted(map(repr, unknown)))}; "
+                f"it has {', '.join(self.languages)}"
+            )
+        if not 0 <= min_confidence <= 1:
+            raise DravlidError(f"min_confidence must be from 0 to 1, not {min_confidence}")
+        self._min_confidence = min_confidence
+        # Only the Indian languages are narrowed: English, names and the rest stay open.
+        self._allowed = np.array([label in chosen for label in self.labels]) | (self._ranks < 2)
+
+    def tag(self, text: str | None) -> Post:
+        """Tag one post."""
+        if not isinstance(text, str | None):
+            raise DravlidError(f"expected a string, not {type(text).__name__}")
+        return Post(None, None, None, None, []) if text is None else self.tag_each([text])[0]
+
+    def tag_each(self, texts: Sequence[str]) -> list[Post]:
+        """Tag a few posts, or a few thousand, into Python objects."""
+        encoded = [to_utf8(text) for text in texts]
+        sizes = [0, *map(len, encoded)]
+        _check_size(max(sizes))
+        data, offsets = (
+            np.frombuffer(bytearray().join(encoded), np.uint8),
+            np.array([*accumulate(sizes)], np.int32),
+        )
+        tokens, labels, confidence, *of_posts = self._tag(data, offsets)
+        rows = zip(
+            *(column.tolist() for column in (tokens.starts, tokens.ends, labels, confidence)), strict=True
+        )
+        names, posts = self._names, []
+        for text, (first, last), language, cmi, script in zip(
+            texts,
+            pairwise(tokens.words.posts.tolist()),
+            *(column.tolist() for column in of_posts),
+            strict=True,
+        ):
+            found = [
+                Token(text[start:end], start, end, names[label], sure)
+                for start, end, label, sure in islice(rows, last - first)
+            ]
+            posts.append(Post(text, names[language], cmi, POST_SCRIPTS[script], found))
+        return posts
+
+    def tag_posts(self, texts: Strings) -> pa.Table:
+        """Tag a list, Series or Arrow array of posts. The table has a row for each, in `POST_SCHEMA`."""
+        names, script_names = pa.array(self._names), pa.array(POST_SCRIPTS)
+        batches = []
+        for batch in _batches(to_arrow(texts)):
+            tokens, labels, confidence, languages, cmi, scripts = self._tag(*buffers(batch))
+            # The tokenizer's arrays have room to spare, so copy what the table keeps.
+            words = Words(*(array.copy() for array in tokens.words))
+            fields = [
+                words.to_arrow(),
+                tokens.starts.copy(),
+                tokens.ends.copy(),
+                names.take(labels),
+                confidence,
+            ]
+            columns = [
+                names.take(languages % len(names)),
+                pa.ListArray.from_arrays(words.posts, pa.StructArray.from_arrays(fields, fields=_TOKEN)),
+                pa.array(cmi, mask=np.asarray(batch.is_null()) if batch.null_count else None),
+                script_names.take(scripts),
+                pa.repeat(self.model_id, len(batch)),
+            ]
+            batches.append(pa.record_batch(columns, schema=POST_SCHEMA))
+        return pa.Table.from_batches(batches, POST_SCHEMA)
+
+    def tag_words(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """Label posts that are already split into words."""
+        sentences = list(sentences)
+        if any(isinstance(sentence, str) for sentence in sentences):
+            raise DravlidError("tag_words takes a list of words for each post, such as [['Semma', 'bro']]")
+        posts = np.cumsum([0, *map(len, sentences)])
+        table = self.tag_word_column([word for sentence in sentences for word in sentence], posts)
+        labels = table["lid_label"].to_pylist()
+        return [labels[start:end] for start, end in pairwise(posts)]
+
+    def tag_word_column(self, words: Strings, post_offsets: Array | None = None) -> pa.Table:
+        """Label a column of words, in `WORD_SCHEMA`. Without offsets, each word stands alone.
+
+        A null or blank word gets no label, and is no context for its neighbours.
+        """
+        present, kept = Words.of(words, post_offsets).without_blanks()
+        labels, confidence = self._scorer.score(present, self._allowed)
+        columns = [pa.array(self._names).take(self._doubted(labels, confidence)), pa.array(confidence)]
+        if len(labels) < len(kept):
+            rows = pa.array(np.cumsum(kept) - 1, mask=~kept)
+            columns = [column.take(rows) for column in columns]
+        return pa.table([*columns, pa.repeat(self.model_id, len(kept))], schema=WORD_SCHEMA)
+
+    def _tag(self, data: Array, offsets: Array) -> _Tagged:
+        tokens = tokenize(data, offsets)
+        labels, confidence = self._scorer.score(tokens.words, self._allowed)
+        languages = post_languages(tokens.words, labels, confidence, self._ranks, self._names.index("other"))
+        labels = self._doubted(labels, confidence)
+        cmi = post_cmi(labels, tokens.words.posts, self._roles)
+        return _Tagged(tokens, labels, confidence, languages, cmi, post_scripts(tokens.words))
+
+    def _doubted(self, labels: Array, confidence: Array) -> Array:
+        if self._min_confidence:
+            labels[confidence.astype(float) < self._min_confidence] = len(self.labels)
+        return labels
+
+
+def load(
+    source: str | os.PathLike[str] = "bundled",
+    *,
+    languages: Iterable[str] | None = None,
+    min_confidence: float = 0.0,
+) -> Tagger:
+    """Open the bundled model, or a model folder."""
+    return Tagger(read_model(source), languages=languages, min_confidence=min_confidence)
+
+
+def _scorer(model: Model) -> Scorer:
+    if model.manifest["family"] == "neural":
+        from dravlid.models.neural import NeuralScorer  # needs an extra
+
+        return NeuralScorer(model)
+    return LinearScorer(model)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_POST_BYTES:
+        raise DravlidError(f"a post has {size:,} bytes, and the limit is {MAX_POST_BYTES:,}")
+
+
+def _batches(texts: pa.Array | pa.ChunkedArray) -> Iterator[pa.StringArray]:
+    import pyarrow.compute as pc  # slow to import, and one post does not need it
+
+    sizes = np.asarray(pc.binary_length(texts).fill_null(0))
+    _check_size(sizes.max(initial=0))
+    batch_of_post = np.cumsum(sizes + 1, dtype=np.int64) // _BATCH_BYTES
+    for start, end in pairwise([*np.flatnonzero(np.diff(batch_of_post, prepend=-1)), len(sizes)]):
+        batch = texts.slice(start, end - start)
+        batch = batch.combine_chunks() if isinstance(batch, pa.ChunkedArray) else batch
+        yield batch if batch.type == pa.string() else pa.concat_arrays([batch]).cast(pa.string())

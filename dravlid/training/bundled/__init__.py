@@ -1,0 +1,1 @@
+"""Rebuild the bundled model and the background from the public corpora."""

@@ -1,0 +1,117 @@
+"""Read the public data, laid out as docs/model-card.md describes."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from html import unescape
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import wordfreq
+
+from dravlid.errors import DravlidError
+from dravlid.text.normal import WORD, kinds, normal_forms
+from dravlid.text.tokens import split_posts
+from dravlid.text.words import Strings
+from dravlid.training.bundled.plan import Gold
+from dravlid.training.corpus import Corpus
+from dravlid.training.examples import assign_folds
+from dravlid.training.label_errors import find_slips, without_slips
+from dravlid.training.labels import read_label_map
+from dravlid.training.readers import read_labelled
+from dravlid.training.tables import read_text
+
+DAKSHINA = ("ta", "te", "ml", "kn", "hi", "bn", "mr", "gu")
+
+
+def read_gold(data: Path, gold: Gold) -> Corpus:
+    paths = sorted(data.glob(gold.files))
+    if not paths:
+        raise DravlidError(f"{data} has no {gold.files}")
+    corpora = [_read_fire(path) if path.suffix == ".xml" else read_labelled(path) for path in paths]
+    sentences = (one for corpus in corpora for one in without_slips(corpus, find_slips(corpus)).sentences())
+    return Corpus.of(sentences).relabelled(read_label_map(gold.label_map))
+
+
+def _read_fire(path: Path) -> Corpus:
+    """Words and labels stand in parallel files, which are not well-formed XML."""
+    words, labels = (
+        [text.split() for text in re.findall(r"<utterance[^>]*>(.*?)</utterance>", read_text(file), re.S)]
+        for file in (path, path.with_name(path.name.replace("Input", "Annotation")))
+    )
+    pairs = [(some, their) for some, their in zip(words, labels, strict=True) if len(some) == len(their)]
+    return Corpus.of(list(zip(map(unescape, some), their, strict=True)) for some, their in pairs)
+
+
+def split(corpus: Corpus, one_in: int) -> tuple[Corpus, Corpus]:
+    """The sentences to train on, and those held out."""
+    held = assign_folds(corpus, one_in) == 0 if one_in else np.zeros(corpus.size, bool)
+    return corpus.take(np.flatnonzero(~held)), corpus.take(np.flatnonzero(held))
+
+
+def unlabelled(texts: Strings, labels: Strings) -> Corpus:
+    """Posts as sentences of tokens, each with the label of its post."""
+    words = split_posts(texts)
+    tokens, repeated = words.to_arrow().to_pylist(), np.repeat(np.array(labels, object), np.diff(words.posts))
+    return Corpus(tokens, list(repeated), np.unique(words.posts), [0] * len(tokens))
+
+
+def read_comments(data: Path) -> Corpus:
+    """Each is labelled with its language, after a `-` if annotators marked it as not in that."""
+    table = pd.read_parquet(data / "comments.parquet")
+    return unlabelled(table["text"], np.where(table["in_language"], "", "-") + table["collected_as"])
+
+
+def read_wikipedia(data: Path, language: str) -> Corpus:
+    lines = read_text(data / "dakshina" / f"{language}.romanized.rejoined.dev.roman.txt").splitlines()
+    return unlabelled(lines, [language] * len(lines))
+
+
+@cache
+def read_spellings(data: Path, language: str) -> pd.DataFrame:
+    """Native words, their Roman spellings, and how many people chose each; the commonest first."""
+    path = data / "dakshina" / f"{language}.translit.sampled.train.tsv"
+    table = pd.read_csv(
+        path, sep="\t", names=["native", "roman", "count"], na_filter=False, quoting=csv.QUOTE_NONE
+    )
+    table = table.assign(native=normal_forms(table["native"]), roman=normal_forms(table["roman"]))
+    return table.sort_values("count", ascending=False, kind="stable")
+
+
+def read_gazetteers(data: Path) -> dict[str, list[str]]:
+    cities = pd.read_csv(data / "gazetteers" / "world-cities.csv", na_filter=False)
+    near = cities[cities["country"].isin(["India", "Sri Lanka", "Pakistan", "Bangladesh", "Nepal"])]
+
+    def one_word(*columns: pd.Series) -> Iterator[str]:
+        names = pd.concat(columns).str.normalize("NFKD").str.replace("[\u0300-\u036f]", "", regex=True)
+        yield from names[names.str.fullmatch("[A-Za-z]{3,}")]
+        yield from names[names.str.fullmatch("[A-Za-z]+ [A-Za-z]+")].str.replace(" ", "")
+
+    people = (
+        name for path in sorted(data.glob("gazetteers/*.names")) for name in read_text(path).split()[1:]
+    )
+    lists = {
+        "person": people,
+        "place": one_word(near["name"], near["subcountry"], cities["country"]),
+        "far place": one_word(cities["name"]),
+    }
+    return {name: sorted(set(normal_forms(list(words)))) for name, words in lists.items()}
+
+
+@cache
+def frequencies(language: str) -> Counter[str]:
+    """wordfreq's share of running text for each normal form."""
+    found = wordfreq.get_frequency_dict(language, "best" if language == "en" else "small")
+    shares: Counter[str] = Counter()
+    for form, kind, share in zip(normal_forms(list(found)), kinds(list(found)), found.values(), strict=True):
+        if kind == WORD and re.fullmatch(r"[^\d._:]+", form):
+            shares[form] += share
+    return shares
+
+
+def zipf(form: str) -> float:
+    """English frequency: 3 is once in a million words, and 6 is once in a thousand."""
+    return float(np.log10(frequencies("en")[form] * 1e9 + 1))

@@ -1,0 +1,63 @@
+"""FastText models: trained here, or read from a user's `.bin`."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import fasttext
+import numpy as np
+
+from dravlid.errors import DravlidError
+from dravlid.features.ngrams import MAX_N
+from dravlid.features.subwords import Embedding, word_keys
+from dravlid.text.normal import describe
+from dravlid.text.tokens import split_posts
+from dravlid.text.words import Strings, Words
+from dravlid.training.recipe import FastTextRecipe
+
+_BLOCK = 50_000  # posts at a time
+
+
+def fasttext_model(texts: Iterable[Words], recipe: FastTextRecipe) -> Any:
+    """Learn from the normal forms of the words, a line for each post."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "text")
+        with path.open("w", encoding="utf-8") as file:
+            for words in texts:
+                forms = describe(words.to_arrow())[0].to_arrow().to_pylist()
+                file.writelines(" ".join(forms[start:end]) + "\n" for start, end in pairwise(words.posts))
+        return fasttext.train_unsupervised(
+            str(path),
+            dim=recipe.dimension,
+            bucket=recipe.buckets,
+            minn=recipe.lengths[0],
+            maxn=recipe.lengths[1],
+            epoch=recipe.epochs,
+            minCount=recipe.min_count,
+            thread=1,
+            verbose=0,
+        )
+
+
+def train_embedding(labelled: Sequence[Words], unlabelled: Strings, recipe: FastTextRecipe) -> Embedding:
+    blocks = (split_posts(unlabelled[at : at + _BLOCK]) for at in range(0, len(unlabelled), _BLOCK))
+    return embedding_of(fasttext_model((words for part in (labelled, blocks) for words in part), recipe))
+
+
+def read_embedding(path: Path) -> Embedding:
+    path.stat()
+    try:
+        model = fasttext.load_model(str(path))
+        embedding = embedding_of(model)
+    except (ValueError, MemoryError, RuntimeError) as error:
+        raise DravlidError(f"cannot read {path} as a whole, unquantised fastText .bin: {error}") from error
+    if embedding.longest > MAX_N:
+        raise DravlidError(f"{path} has subwords of {embedding.longest} characters, and the limit is {MAX_N}")
+    return embedding
+
+
+def embedding_of(model: Any) -> Embedding:
+    args, matrix = model.f.getArgs(), np.array(model.get_input_matrix(), np.float32)
+    return Embedding(word_keys(model.get_words(on_unicode_error="replace")), matrix, args.minn, args.maxn)

@@ -1,0 +1,57 @@
+"""What a user's labels mean, as far as their spelling tells; and maps from one label set to another."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from dravlid.errors import DravlidError
+from dravlid.settings import read_yaml
+
+_SYMBOLS = {"sym", "symbol", "symbols", "univ", "universal", "punct", "punctuation", "x"}
+_NO_LANGUAGE = _SYMBOLS | {
+    *("name", "names", "ne", "entity", "person", "location", "loc", "place", "acro", "acronym"),
+    *("number", "num", "numeric", "emoji", "emoticon", "hashtag", "mention", "url", "uncertain"),
+    *("other", "others", "oth", "o", "rest", "undef", "unk", "unknown", "ambiguous", "fw"),
+}
+
+
+def mixed_labels(labels: Sequence[str]) -> list[str]:
+    """Labels such as `mixed`, or two other labels joined: `en-kn`, `tmen`, `en+bn_suffix`."""
+    folded = {label.casefold() for label in labels}
+    joined = {first + second for first in folded for second in folded}
+    return [
+        label
+        for label in labels
+        if label.casefold().startswith("mix") or re.sub(r"[-+_ ]|suffix", "", label.casefold()) in joined
+    ]
+
+
+def language_labels(labels: Sequence[str], given: Sequence[str] | None = None) -> list[str]:
+    if given is None:
+        rest = [label for label in labels if label not in mixed_labels(labels)]
+        return [label for label in rest if re.split("[-+_ ]", label.casefold())[0] not in _NO_LANGUAGE]
+    if unknown := set(given) - set(labels):
+        raise DravlidError(
+            f"--language-labels names {', '.join(sorted(unknown))}, but the labels are {', '.join(labels)}"
+        )
+    return [label for label in labels if label in given]
+
+
+def symbol_label(labels: Sequence[str]) -> str | None:
+    return next((label for label in labels if label.casefold() in _SYMBOLS), None)
+
+
+def read_label_map(path: str | Path | None) -> dict[str, str]:
+    """A YAML file of `theirs: ours` lines."""
+    label_map = read_yaml(path) if path else {}
+    if not all(value and isinstance(value, str) for value in label_map.values()):
+        raise DravlidError(f"{path} must hold lines such as 'tm: ta', with one label on each side")
+    return label_map
+
+
+def check_known(labels: Sequence[str], known: Sequence[str], *, of: str) -> None:
+    if unknown := sorted(set(labels) - set(known)):
+        raise DravlidError(
+            f"{of} has labels that the model lacks: {', '.join(unknown)}. The model has {', '.join(known)}. "
+            "Give --label-map, a YAML file of 'theirs: ours' lines; conf/label-maps/ has some"
+        )

@@ -1,0 +1,10 @@
+"""spark-submit jobs/train_model.py --train FILE --output DIR"""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # spark-submit puts only jobs/ on the path
+
+from dravlid.cli import main
+
+sys.exit(main(["train-model", *sys.argv[1:]]))
