@@ -19,7 +19,8 @@ from dravlid.settings import ModelSettings
 from dravlid.tagger import UNCERTAIN, Tagger
 
 _BODY_SECONDS = 30
-_SMALL_BYTES = 4_000  # for less than this, handing the work to a thread takes longer than doing it
+# For less than this, handing the work to a thread takes longer than doing it.
+_SMALL_BYTES, _FEW_POSTS = 4_000, 20
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Refusal, "description": description}
@@ -48,7 +49,7 @@ def create_app(tagger: Tagger, defaults: ModelSettings) -> FastAPI:
         body = await _read(request)
         asked = _parse(body)
         try:
-            if len(body) < _SMALL_BYTES:
+            if len(body) < _SMALL_BYTES and len(asked.posts) < _FEW_POSTS:
                 answer = _answer(tagger, defaults, asked)
             else:
                 async with one_large_request:
@@ -118,5 +119,6 @@ def _answer(tagger: Tagger, defaults: ModelSettings, asked: TagRequest) -> bytes
             token._asdict() | {"review": token.label == UNCERTAIN or token.confidence < doubt}
             for token in post.tokens
         ]
-        posts.append({"language": post.language, "cmi": post.cmi, "tokens": tokens})
-    return to_json({"posts": posts})
+        # Post by post, since the dictionaries of a whole body would take several times its JSON's memory.
+        posts.append(to_json({"language": post.language, "cmi": post.cmi, "tokens": tokens}))
+    return b'{"posts":[%b]}' % b",".join(posts)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 MAX_BODY_BYTES = 4_000_000
 MAX_POSTS = 10_000
@@ -11,9 +11,12 @@ MAX_POSTS = 10_000
 class TagRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    posts: Annotated[list[str], FailFast()] = Field(max_length=MAX_POSTS, examples=[["Semma trailer bro"]])
-    languages: Annotated[list[Annotated[str, Field(max_length=100)]], FailFast()] | None = Field(
-        default=None, max_length=100, description="The languages to choose among; by default, the server's"
+    posts: list[str] = Field(max_length=MAX_POSTS, fail_fast=True, examples=[["Semma trailer bro"]])
+    languages: list[Annotated[str, Field(max_length=100)]] | None = Field(
+        default=None,
+        max_length=100,
+        fail_fast=True,
+        description="The languages to choose among; by default, the server's",
     )
     min_confidence: float | None = Field(
         default=None,
