@@ -28,12 +28,7 @@ def measure(concurrency: int, seconds: float) -> str:
             text = SCRIPTED["article"](f"road{number}", 60)
             page = f"<html><body><article><p>{text}</p></article></body></html>"
             (folder / "docs" / f"{number}.html").write_text(page)
-        command = [
-            sys.executable,
-            ROOT / "jobs" / "generate_dialogues.py",
-            "--varieties",
-            ",".join(VARIETIES),
-        ]
+        command = [sys.executable, ROOT / "jobs/generate_dialogues.py", "--varieties", ",".join(VARIETIES)]
         command += ["--input", folder / "docs", "--output", folder / "out", "--cache", folder / "cache"]
         command += ["--base-url", server.url, "--llm", "scripted", "--concurrency", str(concurrency)]
         started = time.monotonic()

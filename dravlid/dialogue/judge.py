@@ -64,9 +64,12 @@ def run(settings: Settings) -> int:
             spark, settings.output, job=JOB, inputs=[folder], overwrite=settings.overwrite
         ) as publication:
             output = Output(publication, SCHEMA, llm)
-            if settings.perplexity and any(VARIETIES[name].writing == "native" for name in chosen):
-                model = Path(settings.masked_lm)
-                name = str(model.resolve()) if model.is_dir() else settings.masked_lm
+            native = any(VARIETIES[name].writing == "native" for name in chosen)
+            masked_lm = settings.masked_lm if settings.perplexity and native else None
+            if (before := (publication.earlier or {}).get("masked_lm")) not in (None, masked_lm):
+                publication.refuse_drop(f"they have pseudo-perplexity under {before}")
+            if masked_lm:
+                name = str(Path(masked_lm).resolve()) if Path(masked_lm).is_dir() else masked_lm
                 load_masked_model(name)  # downloads it once, and fails before a call is paid for
                 load_masked_model.cache_clear()
                 conversations = spread(spark, partial(add_surprisal, name), conversations)
@@ -76,7 +79,7 @@ def run(settings: Settings) -> int:
                 for key in (*CRITERIA, "surprisal", "tokens"):
                     sums[row["variety"]][key] += row.get(key, 0)
             table = {v: _figures(sums[v], output.kept[v], output.rejected[v]) for v in sums}
-            code = output.commit({"varieties": table})
+            code = output.commit({"masked_lm": masked_lm, "varieties": table})
     show_by_variety(table)
     return code
 

@@ -102,9 +102,7 @@ class Llm:
 
     def __exit__(self, *_: object) -> None:
         self._stopped = self._stopped or "the job has stopped"
-        self._pool.shutdown(
-            cancel_futures=True
-        )  # calls in flight are paid for, so they finish and are cached
+        self._pool.shutdown(cancel_futures=True)  # calls in flight are paid for: they finish and are cached
         self._client.close()
         self._cache.close()
 
@@ -187,12 +185,7 @@ class Llm:
             text = _REASONING.sub("", choice.message.content or "").strip()
         except openai.APIError as error:
             raise self._failure(error) from None  # the error holds the request, and so the key
-        except (
-            AttributeError,
-            IndexError,
-            TypeError,
-            ValueError,
-        ):  # the client does not check a reply's shape
+        except (AttributeError, LookupError, TypeError, ValueError):  # the client checks no reply's shape
             raise self._failure(None) from None
         finish = "length" if len(text) > MAX_REPLY_CHARACTERS else str(choice.finish_reason)
         with self._lock:

@@ -5,12 +5,18 @@ import re
 QUOTE_WORDS = 12  # so many words in a row are a copy, not a shared name or phrase
 
 _EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_DASH = r" ?[\u2010-\u2015-] ?"
 _GAP = r"[ \u00a0.()\u2010-\u2015-]"
 _YEAR = r"(?:19|20)\d\d"
-# Dates and years come first, so that they are stepped over and do not join the digits beside them.
+_FIGURES = (
+    rf"{_YEAR}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]{_YEAR}",
+    rf"{_YEAR}(?:{_GAP}{{1,3}}{_YEAR})+",
+    rf"[0-2]?\d\.[0-5]\d{_DASH}[0-2]?\d\.[0-5]\d",  # 10.30-11.45
+    rf"[1-5]\d{{1,2}}00{_DASH}\d{{2,3}}00",  # 1500-2000; a mobile number starts with 6 to 9
+)
+# Figures come first, so that they are stepped over and do not join the digits beside them.
 _DIGITS = re.compile(
-    rf"(?P<date>(?:{_YEAR}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]{_YEAR}|{_YEAR}(?:{_GAP}{{1,3}}{_YEAR})+)(?!\d))"
-    rf"|(?:\(?\+|\((?=\d+\)))?\d(?:{_GAP}{{0,3}}\d)*"
+    rf"(?P<figure>(?:{'|'.join(_FIGURES)})(?!\d))|(?:\(?\+|\((?=\d+\)))?\d(?:{_GAP}{{0,3}}\d)*"
 )
 _AMOUNT = re.compile(r"\d+(?:\.\d+)?")
 
@@ -18,7 +24,7 @@ _AMOUNT = re.compile(r"\d+(?:\.\d+)?")
 def _mask_phone(match: re.Match[str]) -> str:
     text = match[0]
     digits = sum(character.isdigit() for character in text)
-    is_figure = match["date"] or digits < 8 or (digits < 10 and _AMOUNT.fullmatch(text))
+    is_figure = match["figure"] or digits < 8 or (digits < 10 and _AMOUNT.fullmatch(text))
     return text if is_figure else "[phone]"
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from dravlid.dialogue.cache import digest
 from dravlid.dialogue.llm import Llm, Message, NotCached, Rejected, message
-from dravlid.dialogue.privacy import passages
+from dravlid.dialogue.privacy import mask, passages
 from dravlid.dialogue.prompts import Variety
 from dravlid.mixing import measure_corpus
 from dravlid.mixing.rules import Rules
@@ -138,12 +138,14 @@ class Writer:
         return [message("system", brief), *(message(roles[i % 2], text) for i, text in enumerate(history))]
 
     def _as_turn(self, story: Story, variety: Variety, earlier: list[Row], reply: str) -> Row:
-        text = " ".join(_SPEAKER.sub("", reply).split())
+        text = mask(" ".join(_SPEAKER.sub("", reply).split()))  # joining lines can join a phone number
         if not passages(text).isdisjoint(story.passages):
             raise Rejected("copies the source")  # with no reply, so that the rejects do not copy it either
         tagged = self.tagger.tag_posts([text])
         turn: Row = tagged.drop_columns("lid_model").to_pylist()[0]
-        problem = self.rules[variety].reasons(tagged)[0] or _variety_problem(variety, turn["lid_tokens"])
+        problem = self.rules[variety].reasons(tagged)[0] or _variety_problem(
+            variety, text, turn["lid_tokens"]
+        )
         if not problem and any(text.casefold() == other["text"].casefold() for other in earlier):
             problem = "repeats an earlier turn"
         if problem:
@@ -151,7 +153,7 @@ class Writer:
         return turn | {"speaker": f"Speaker_{len(earlier) % 2 + 1}", "text": text}
 
 
-def _variety_problem(variety: Variety, tokens: list[Row]) -> str | None:
+def _variety_problem(variety: Variety, text: str, tokens: list[Row]) -> str | None:
     """What the filter's rules cannot know: which second language, and which script, a variety calls for."""
     if not any(token["label"] in ("en", "mixed") for token in tokens):
         return "no English word"
@@ -160,6 +162,8 @@ def _variety_problem(variety: Variety, tokens: list[Row]) -> str | None:
         words = [token["text"] for token in tokens if token["label"] == variety.language]
         if 2 * sum(script in scripts_in(word) for word in words) <= len(words):
             return f"most {variety.language} words are not in {script} script"
+        if scripts_in(text) != {script, "Latin"}:
+            return f"the scripts are not {script} and Roman"
     return None
 
 

@@ -7,10 +7,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 TURNS = {
-    (
-        "Tamil",
-        "roman",
-    ): "indha news romba interesting ah irukku, neenga enna nenaikkireenga about this project",
+    ("Tamil", "roman"): "indha news romba interesting ah irukku, neenga enna solreenga about this project",
     ("Tamil", "native"): "இந்த news ரொம்ப interesting ஆக இருக்கு, நீங்க என்ன நினைக்கிறீங்க about this project",
     ("Kannada", "native"): "ಈ news ತುಂಬಾ interesting ಆಗಿದೆ, ನೀವು ಏನು ಹೇಳುತ್ತೀರಿ ಇದರ ಬಗ್ಗೆ this project",
     ("Hindi", "roman"): "yeh news bahut interesting hai yaar, tum kya sochte ho about this project",

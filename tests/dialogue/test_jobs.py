@@ -173,6 +173,8 @@ def test_the_judge_tables_scores_and_native_script_perplexity(judge, server, mas
     assert table["ta-native"]["pseudo_perplexity"] == pytest.approx(math.exp(total / tokens), rel=1e-4)
     assert table["ta-roman"]["pseudo_perplexity"] is None
     assert re.search(r"ta-roman +2 +0 +\d\.00 +5\.00 +3\.00", capsys.readouterr().out)
+    assert judge("--no-perplexity") == 5
+    assert rows(tmp_path / "scores") == scores
 
 
 def test_invalid_scores_are_retried_three_times_and_never_averaged(judge, server, tmp_path):

@@ -70,6 +70,7 @@ def test_each_turn_is_one_call_with_the_summary_the_persona_and_the_history(writ
         ("ta-roman", "romba nalla news", "fewer than 5 words"),
         ("ta-native", "இந்த செய்தி மிகவும் நன்றாக இருக்கிறது நண்பா", "CMI below 10"),
         ("ta-native", "indha news romba nalla irukku நண்பா", "most ta words are not in Tamil script"),
+        ("ta-native", "இந்த news ரொம்ப interesting ஆக இருக்கு 新闻", "the scripts are not Tamil and Roman"),
     ],
 )
 def test_a_turn_that_keeps_failing_rejects_the_dialogue(writer, story, server, variety, reply, reason):
@@ -101,7 +102,7 @@ def test_a_copied_passage_reaches_neither_the_output_nor_the_rejects(writer, sto
 
 def test_contacts_are_masked_before_the_words_are_labelled(writer, story, server, scripted):
     said = scripted.TURNS["Tamil", "roman"]
-    server.script = [f"**Speaker_1:** {said}\n98765 43210 ravi@example.com"]
+    server.script = [f"**Speaker_1:** {said}\n98765\n43210 ravi@example.com"]
     turn = writer.converse((story, VARIETIES["ta-roman"]))["turns"][0]
     assert turn["text"] == f"{said} [phone] [email]"
     assert all(turn["text"][token["start"] : token["end"]] == token["text"] for token in turn["lid_tokens"])
