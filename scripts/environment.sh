@@ -28,6 +28,8 @@ create_environment() {
 
 prepare() {
   check_java
+  # cron sets no locale, and Java could then not open a file with an Indic name.
+  [ "$(locale charmap 2>/dev/null)" = UTF-8 ] || export LC_ALL=C.UTF-8
   local venv="${DRAVLID_VENV:-$ROOT/.venv}"
   PYTHON="$venv/bin/python"
   if [ -n "${DRAVLID_VENV:-}" ]; then

@@ -1,6 +1,7 @@
 """Which input files an output folder's rows came from."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -37,6 +38,20 @@ class Ledger:
         if (file.size, file.modified) == (then.size, then.modified):
             return True
         return file.size >= then.size and self._fingerprint(file.path, then.size) == then.fingerprint
+
+    def follow_moves(self, files: Sequence[InputFile]) -> None:
+        """A file that was renamed, or whose folder was, is not new: its rows would be doubled."""
+        gone = defaultdict(list)
+        for path in self.files.keys() - {file.path for file in files}:
+            gone[self.files[path][:2]].append(path)
+        for file in files:
+            if file.path not in self.files and (alike := gone.get((file.size, file.modified))):
+                fingerprint = self._fingerprint(file.path, file.size)
+                for path in alike:
+                    if self.files[path].fingerprint == fingerprint and not self.store.exists(path):
+                        self.files[file.path] = self.files.pop(path)
+                        alike.remove(path)
+                        break
 
     def split(self, files: Sequence[InputFile]) -> tuple[list[InputFile], dict[str, str]]:
         """The files to tag, and those that changed after they were tagged, with how."""

@@ -19,8 +19,8 @@ from dravlid.settings import CONF
 # Spark brings pyspark itself. What is not installed, such as an extra, is left out.
 _WORKERS_NEED = (
     *("numba", "pandas", "pyarrow", "pydantic", "pyyaml"),
-    *("fasttext-community", "scikit-learn", "wordfreq"),  # featurizing
-    *("jinja2", "rich"),  # the driver, in cluster mode
+    *("fasttext-community", "scikit-learn"),  # featurizing
+    *("jinja2", "leather", "rich"),  # the driver, in cluster mode
     "onnxruntime",
 )
 _LAUNCHER = """#!/bin/sh
@@ -50,31 +50,32 @@ def _files() -> dict[str, Path]:
         name: path for name, path in files.items() if not name.startswith("..") and "/tests/" not in name
     }
     for prefix, folder in (("dravlid", Path(dravlid.__file__).parent), ("dravlid/conf", CONF)):
-        own = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+        own = (path for path in folder.rglob("*") if path.suffix != ".pyc")
         files |= {f"{prefix}/{path.relative_to(folder)}": path for path in own}
     return {name: path for name, path in sorted(files.items()) if path.is_file()}
 
 
 def pack(folder: Path) -> Path:
     """Return the archive, which is built again only when a file in it has changed."""
+    dravlid.load().tag_posts(["warm up"])  # the machine code travels too, or every run would compile it
     files = _files()
     listing = [(name, path.stat().st_size, path.stat().st_mtime_ns) for name, path in files.items()]
-    archive = folder / f"environment-{hashlib.sha256(repr(listing).encode()).hexdigest()[:12]}.tar"
+    archive = folder / f"environment-{hashlib.sha256(repr(listing).encode()).hexdigest()[:12]}.tgz"
     if archive.exists():
         return archive
     folder.mkdir(parents=True, exist_ok=True)
-    for outdated in folder.glob("environment-????????????.tar"):
+    for outdated in folder.glob("environment-????????????.tgz"):
         outdated.unlink()
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        # Not compressed: gzip takes longer than a cluster's network does.
-        with tarfile.open(Path(scratch, "new.tar"), "w", dereference=True) as tar:
+        # Spark drops the launcher's execute bit from a plain tar. Level 0, as gzip is slower than a network.
+        with tarfile.open(Path(scratch, "new.tgz"), "w:gz", compresslevel=0, dereference=True) as tar:
             script = _LAUNCHER.format(*sys.version_info).encode()
             launcher = tarfile.TarInfo("python")
             launcher.size, launcher.mode = len(script), 0o755
             tar.addfile(launcher, BytesIO(script))
             for name, path in files.items():
                 tar.add(path, f"packages/{name}")
-        return Path(scratch, "new.tar").replace(archive)
+        return Path(scratch, "new.tgz").replace(archive)
 
 
 if __name__ == "__main__":

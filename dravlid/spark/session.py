@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark import SparkConf, SparkContext
@@ -50,7 +51,9 @@ def start_session(name: str, settings: dict[str, str] | None = None) -> SparkSes
     _start_jvm()
     conf = SparkConf()
     local = conf.get("spark.master", "local").startswith("local")
-    defaults = read_defaults() | _progress_bar()
+    jvm: Any = SparkContext._jvm
+    # spark-submit gives Python a pipe, so there only the JVM knows of the terminal.
+    defaults = read_defaults() | _progress_bar(sys.stderr.isatty() or jvm.System.console() is not None)
     if local:
         defaults |= {
             "spark.ui.enabled": "false",  # it takes a second to start
@@ -90,11 +93,12 @@ def _start_jvm() -> None:
         if "SPARK_CONF_DIR" not in os.environ and "SPARK_HOME" not in os.environ:
             quiet = f"-Dlog4j2.configurationFile={(CONF / 'log4j2.properties').as_uri()}"
             os.environ.setdefault("SPARK_SUBMIT_OPTS", quiet)
-    SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll(list(_progress_bar().items())))
+    progress = list(_progress_bar(sys.stderr.isatty()).items())  # PySpark's launcher would turn it on
+    SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll(progress))
 
 
-def _progress_bar() -> dict[str, str]:
-    return {"spark.ui.showConsoleProgress": str(sys.stderr.isatty()).lower()}
+def _progress_bar(shown: bool) -> dict[str, str]:
+    return {"spark.ui.showConsoleProgress": str(shown).lower()}
 
 
 def error_text(error: BaseException) -> str:

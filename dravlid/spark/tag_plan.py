@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from dravlid.errors import DravlidError
@@ -35,6 +35,8 @@ def plan(
         raise DravlidError("the input has both 'text' and 'word'; choose with --text-column or --word-column")
     steps = resolve(table.schema, settings.paths)
     words = bool(settings.word_column) or (not settings.text_column and found == ["word"])
+    if settings.number_records:
+        table = table.withColumn("lid_record", _unique_id(run_id))
     flat = flatten(table, steps, earlier_inner)
     table, text = flat.table, flat.text.cast("string")
     columns = {"word" if words else "text": ".".join(flat.names)}
@@ -73,12 +75,15 @@ def plan(
     return Plan(table, rejects, kind, columns, flat, path)
 
 
+def _unique_id(run_id: str) -> Column:
+    return F.concat(F.lit(f"{run_id[-8:]}-"), F.monotonically_increasing_id())
+
+
 def _row_for_each_token(table: DataFrame, flat: Flat, run_id: str) -> DataFrame:
     """A post with no tokens keeps one row, with null for its word."""
-    post = F.concat(F.lit(f"{run_id[-8:]}-"), F.monotonically_increasing_id())
     token = {"lid_word": "text", "lid_start": "start", "lid_end": "end"}
     token |= {"lid_label": "label", "lid_confidence": "confidence"}
-    table = table.drop("lid_position", *token).withColumn("lid_post", post)
+    table = table.drop("lid_position", *token).withColumn("lid_post", _unique_id(run_id))
     table = table.select("*", F.posexplode_outer("lid_tokens").alias("lid_position", "lid_token"))
     table = table.withColumns({name: F.col("lid_token")[field] for name, field in token.items()})
     # Repeating a long post for each of its tokens would write the square of its size.

@@ -28,6 +28,9 @@ class Settings(ModelSettings):
     )
     header: bool = Field(True, description="with --no-header, name CSV columns by number, from 1")
     drop_columns: CommaList = Field([], description="input columns to leave out, such as author,photo")
+    number_records: bool = Field(
+        False, description="add lid_record, an id that the rows of one nested record share"
+    )
     layout: Literal["posts", "words"] = Field(
         "posts", description="'posts' for a row for each post, 'words' for a row for each token"
     )

@@ -14,7 +14,7 @@ from dravlid.spark.records import NOT_UTF8, too_long
 from dravlid.spark.schemas import column
 from dravlid.spark.text_path import find
 from dravlid.spark.udfs import Shipped
-from dravlid.tagger import MAX_POST_BYTES, POST_SCHEMA, WORD_SCHEMA, Tagger, load
+from dravlid.tagger import MAX_POST_BYTES, POST_SCHEMA, UNCERTAIN, WORD_SCHEMA, Tagger, load
 
 ModelSource = str | os.PathLike[str]
 
@@ -66,6 +66,7 @@ class Labeller:
         chosen = languages if isinstance(languages, str | None) else list(languages)
         self.options: dict[str, Any] = {"languages": chosen, "min_confidence": min_confidence}
         self.tagger: Tagger = load(model, **self.options)
+        self.tagger.tag_posts(["warm up"])  # compiles here, once, and not in every worker of this machine
         self.counts: Accumulator[Any] | None = None
         self.sample: Accumulator[Any] | None = None
 
@@ -82,7 +83,12 @@ class Labeller:
         return self._added(table, self._shipped(table).posts_udf()(text), POST_SCHEMA.names)
 
     def words(self, table: DataFrame, word: Column) -> DataFrame:
-        return self._added(table, self._shipped(table).words_udf()(word), WORD_SCHEMA.names)
+        labels = [*self.tagger.labels, UNCERTAIN]
+        table = table.withColumn("lid_both", self._shipped(table).words_udf(labels)(word))
+        place = (F.col("lid_both") / 2).cast("int")
+        confidence = (F.col("lid_both") - 2 * place).cast("float")
+        result = F.struct(F.get(F.lit(labels), place).alias("lid_label"), confidence.alias("lid_confidence"))
+        return self._added(table, result, [*WORD_SCHEMA.names, "lid_both"])
 
     def words_in_posts(self, table: DataFrame, word: Column) -> DataFrame:
         """Takes the keys that `with_word_faults` adds. Only positions and words cross to Python."""

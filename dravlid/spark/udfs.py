@@ -80,17 +80,21 @@ class Shipped:
 
         return _udf(arrow_udf, tag, _POST)
 
-    def words_udf(self) -> Any:
-        """A pandas UDF that labels each word alone."""
+    def words_udf(self, labels: list[str]) -> Any:
+        """A pandas UDF that labels each word alone, as 2 x its label's place in `labels` + the confidence.
 
-        def tag(batches: Iterator[pd.Series]) -> Iterator[pd.DataFrame]:
+        The JVM takes a fifth less time over one number than over a struct with a string.
+        """
+
+        def tag(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
             counts: Counts = defaultdict(Counter)
             for words in batches:
                 table = self._words(counts, pa.array(words, pa.string(), from_pandas=True))
-                yield table.to_pandas(types_mapper=pd.ArrowDtype)  # stays Arrow, with no Python strings
+                places = pc.index_in(table["lid_label"], pa.array(labels)).to_numpy()  # NaN for a blank word
+                yield pd.Series(2.0 * places + table["lid_confidence"].to_numpy())
             self._report(counts)
 
-        return _udf(pandas_udf, tag, _WORD)
+        return _udf(pandas_udf, tag, pa.float64())
 
     def words_in_posts_udf(self) -> Any:
         """Takes each post's (position, word) pairs in any order, and gives their labels in that order."""

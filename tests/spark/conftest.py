@@ -12,7 +12,11 @@ def spark():
     """One session for all tests. A job run through `dravlid.cli.main` finds it and leaves it running."""
     from dravlid.spark.session import start_session
 
-    session = start_session("tests", {"spark.sql.shuffle.partitions": "4"})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(
+            "JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"
+        )  # tiny jobs never repay the optimising JIT
+        session = start_session("tests", {"spark.sql.shuffle.partitions": "4"})
     yield session
     session.stop()
 

@@ -163,6 +163,13 @@ def test_each_scraper_has_a_ready_file(tagged, scrape, scraper, name, content, e
     assert {key: found.get(key) for key in expected} == expected
 
 
+def test_the_turns_of_a_conversation_share_an_id(tagged, scrape):
+    file = scrape("a.jsonl", [{"Conversation": [{"text": text}] * 2} for text in "ab"])
+    assert tagged.tag(file, "--config", "conf/scrapers/indictalk.yaml") == 0, tagged.said
+    ids = tagged.table.sort_by("text")["lid_record"].to_pylist()
+    assert ids[0] == ids[1] != ids[2] == ids[3]
+
+
 def test_a_deep_path_works_in_parquet(tagged, scrape):
     items = [{"snippet": {"body": "semma", "n": 1}}, {"snippet": {"body": "mass", "n": 2}}]
     file = scrape("a.parquet", pa.Table.from_pylist([{"page": {"no": 1, "items": items}}]))

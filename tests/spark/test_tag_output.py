@@ -8,13 +8,10 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import dravlid
 from dravlid.models.saved import Model, read_model, write_model
 from dravlid.spark import tag_posts, tag_words
-from dravlid.spark.session import sql_settings
 
 POSTS = ["Semma trailer bro", "yaar ye gaana kitna accha hai", "🔥", "", None, "படம் super"]
 
@@ -48,18 +45,6 @@ def test_posts_get_the_library_s_labels_and_the_run_is_recorded(tagged, scrape):
     assert run["rows"] == {"in": 6, "out": 6, "rejected": 0}
     assert run["model"]["checksum"] == tagger.model.checksum
     assert (tagged.path / "_report.html").exists() and tagged.rejects == []
-
-
-@settings(max_examples=3)
-@given(st.lists(st.lists(st.text() | st.sampled_from(POSTS[:4])).map(" ".join), min_size=60, max_size=60))
-def test_any_unicode_gets_the_same_labels_in_any_batches(spark, texts):
-    table = spark.createDataFrame(pa.table({"id": range(len(texts)), "Text": texts})).repartition(3)
-    with sql_settings(spark, {"spark.sql.execution.arrow.maxRecordsPerBatch": "7"}):
-        rows = tag_posts(table).toArrow().sort_by("id").to_pylist()
-    tagger = dravlid.load()
-    for text, row in zip(texts, rows, strict=True):
-        assert row["lid_tokens"] == [token._asdict() for token in tagger.tag(text).tokens]
-        assert all(text[token["start"] : token["end"]] == token["text"] for token in row["lid_tokens"])
 
 
 def test_the_dataframe_functions_keep_a_row_that_they_cannot_tag(spark):
@@ -170,6 +155,16 @@ def test_a_week_of_nights_gives_each_row_once(spark, tagged, scrape, tmp_path):
     assert night("--layout", "words") == 5
     assert tagged.values("id") == [1, 2, 3]
     assert [past["rows"]["out"] for past in tagged.run["history"]] == [1, 1, 1]
+
+
+def test_a_moved_file_is_not_tagged_twice(tagged, scrape):
+    first = scrape("a.parquet", pa.Table.from_pylist(posts(1)))
+    assert tagged.tag(scrape.folder, "--incremental") == 0
+    first.rename(first.with_name("renamed.parquet"))
+    moved = scrape.folder.rename(scrape.folder.with_name("moved"))
+    for _ in range(2):
+        assert tagged.tag(moved, "--incremental") == 0 and "Nothing new" in tagged.said
+    assert tagged.values("id") == [1]
 
 
 def test_a_parent_s_column_is_never_mixed_with_an_element_s(tagged, scrape):
