@@ -16,11 +16,10 @@ from dravlid.report.look import render
 from dravlid.report.uncertain import REVIEW_BELOW
 from dravlid.serve.messages import MAX_BODY_BYTES, ModelInformation, Refusal, TagRequest, TagResponse
 from dravlid.settings import ModelSettings
-from dravlid.tagger import UNCERTAIN, Tagger
+from dravlid.tagger import UNCERTAIN, Post, Tagger
 
 _BODY_SECONDS = 30
-# For less than this, handing the work to a thread takes longer than doing it.
-_SMALL_BYTES, _FEW_POSTS = 4_000, 20
+_SMALL_BYTES = 4_000  # for less than this, handing the work to a thread takes longer than doing it
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Refusal, "description": description}
@@ -37,6 +36,7 @@ _BODY = {"required": True, "content": {"application/json": {"schema": TagRequest
 
 def create_app(tagger: Tagger, defaults: ModelSettings) -> FastAPI:
     """Build the app, and warm the model before anything can ask for its health."""
+    tagger = tagger.with_options(languages=defaults.languages, min_confidence=defaults.min_confidence)
     _answer(tagger, defaults, TagRequest(posts=["Semma trailer bro, வேற லெவல் 🔥 #thala @fan 100"]))
     # Swagger and ReDoc are off because they load scripts from other sites.
     app = FastAPI(title="dravlid", version=__version__, docs_url=None, redoc_url=None)
@@ -49,7 +49,7 @@ def create_app(tagger: Tagger, defaults: ModelSettings) -> FastAPI:
         body = await _read(request)
         asked = _parse(body)
         try:
-            if len(body) < _SMALL_BYTES and len(asked.posts) < _FEW_POSTS:
+            if len(body) < _SMALL_BYTES:
                 answer = _answer(tagger, defaults, asked)
             else:
                 async with one_large_request:
@@ -111,14 +111,25 @@ def _parse(body: bytes) -> TagRequest:
 
 def _answer(tagger: Tagger, defaults: ModelSettings, asked: TagRequest) -> bytes:
     threshold = defaults.min_confidence if asked.min_confidence is None else asked.min_confidence
-    tagger = tagger.with_options(languages=asked.languages or defaults.languages, min_confidence=threshold)
+    if asked.languages or asked.min_confidence is not None:
+        tagger = tagger.with_options(
+            languages=asked.languages or defaults.languages, min_confidence=threshold
+        )
     doubt = 0 if threshold else REVIEW_BELOW
-    posts = []
-    for post in map(tagger.tag, asked.posts):
-        tokens = [
-            token._asdict() | {"review": token.label == UNCERTAIN or token.confidence < doubt}
-            for token in post.tokens
-        ]
-        # Post by post, since the dictionaries of a whole body would take several times its JSON's memory.
-        posts.append(to_json({"language": post.language, "cmi": post.cmi, "tokens": tokens}))
-    return b'{"posts":[%b]}' % b",".join(posts)
+    # Post by post, since the dictionaries of a whole body would take several times its JSON's memory.
+    return b'{"posts":[%b]}' % b",".join(_post_json(post, doubt) for post in tagger.tag_each(asked.posts))
+
+
+def _post_json(post: Post, doubt: float) -> bytes:
+    tokens = [
+        {
+            "text": text,
+            "start": start,
+            "end": end,
+            "label": label,
+            "confidence": confidence,
+            "review": confidence < doubt or label == UNCERTAIN,
+        }
+        for text, start, end, label, confidence in post.tokens
+    ]
+    return to_json({"language": post.language, "cmi": post.cmi, "tokens": tokens})

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-MAX_BODY_BYTES = 4_000_000
+MAX_BODY_BYTES = 2_000_000
 MAX_POSTS = 10_000
 
 

@@ -8,6 +8,7 @@ import pytest
 import dravlid
 from dravlid.cli import main
 from dravlid.serve.messages import MAX_BODY_BYTES, MAX_POSTS
+from dravlid.settings import ModelSettings
 
 POSTS = ["Semma trailer bro", "படம் வேற level 🔥 @fan", "bhai kya baat hai, very nice", "", "😀"]
 
@@ -29,6 +30,25 @@ def test_it_gives_the_librarys_answer(server, options):
     for post, expected in zip(posts, map(dravlid.load(**options).tag, POSTS), strict=True):
         assert (post["language"], post["cmi"]) == (expected.language, expected.cmi)
         assert [tuple(token.values())[:5] for token in post["tokens"]] == list(map(tuple, expected.tokens))
+
+
+def test_no_posts_give_no_posts(server):
+    assert server.client.post("/tag", json={"posts": []}).json() == {"posts": []}
+
+
+def test_a_request_overrides_the_servers_options_one_by_one():
+    from fastapi.testclient import TestClient
+
+    from dravlid.serve.app import create_app
+
+    defaults = {"languages": ["hi"], "min_confidence": 0.99}
+    client = TestClient(create_app(dravlid.load(), ModelSettings(**defaults)))
+    for options in ({}, {"languages": ["ta"]}, {"min_confidence": 0}):
+        posts = client.post("/tag", json={"posts": POSTS, **options}).json()["posts"]
+        expected = dravlid.load(**defaults | options).tag_each(POSTS)
+        assert [t["label"] for p in posts for t in p["tokens"]] == [
+            t.label for p in expected for t in p.tokens
+        ]
 
 
 def test_uncertain_tokens_are_flagged_for_review(server):
@@ -58,8 +78,8 @@ BAD_BODIES = {
     "NaN": (b'{"posts": [], "min_confidence": NaN}', 422, "min_confidence"),
     "many posts": (json.dumps({"posts": [""] * (MAX_POSTS + 1)}), 422, f"at most {MAX_POSTS}"),
     "long post": (json.dumps({"posts": ["secret " * 200_000]}), 422, "1,000,000"),
-    "large": (b" " * (MAX_BODY_BYTES + 1), 413, "over 4,000,000 bytes"),
-    "large, in chunks": ([b" " * 1_000_000] * 5, 413, "over 4,000,000 bytes"),
+    "large": (b" " * (MAX_BODY_BYTES + 1), 413, "over 2,000,000 bytes"),
+    "large, in chunks": ([b" " * 1_000_000] * 5, 413, "over 2,000,000 bytes"),
 }
 
 
