@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-MAX_BYTES = 2_000_000  # about 70,000 tokens
+MAX_BYTES = 2_000_000  # about 55,000 tokens
 MAX_TOKENS = 200  # of one post, so that a few long ones cannot crowd out the rest
 
 

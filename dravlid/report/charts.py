@@ -30,8 +30,7 @@ def trend(shares: Sequence[float], name: str) -> Markup:
     """One percentage over successive runs, the last being this run."""
     points = [(at + 1 - len(shares), share) for at, share in enumerate(shares)]
     chart = leather.Chart()
-    chart.add_line(points, stroke_color=_INK)
-    chart.add_dots(points, fill_color=_INK)
+    chart.add_line(points, stroke_color=_INK)  # alone, since a second shape brings a legend
     chart.add_x_axis([1 - len(shares), 0], lambda at, *_: f"{-at} ago" if at else "now")
     _percent_axis(chart, max(shares))
     return _svg(chart, 240, 130, f"Share of {name} by run: {', '.join(f'{share:.1f}%' for share in shares)}")

@@ -76,6 +76,8 @@ def run(settings: Settings) -> None:
                 settings, {"overall": dict(zip(Measures._fields, largest[0][len(names) + 1 :], strict=True))}
             )
     _show(largest[: _ROWS_SHOWN + 1], names)
+    if not settings.k and largest[0]["k"] > 2:
+        print("Even one stray label raises k and lowers the M-index. For a language pair, add --k 2.")
     more = f"These are the {_ROWS_SHOWN} largest groups. " if len(largest) > _ROWS_SHOWN + 1 else ""
     print(f"{more}The whole table is in {shown(out.output)}")
 

@@ -53,6 +53,7 @@ def opened(page, html, path):
     for width in (360, 1280):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert max(page.locator(".label").evaluate_all("all => all.map(one => one.offsetHeight)")) < 30
 
 
 def cells(page, section):
@@ -78,6 +79,8 @@ def test_the_report_shows_a_run_in_a_browser(page, tmp_path, labelled_posts):
     assert "ta 50.0% -25.0 points" in page.locator("#movement figcaption").all_inner_texts()
     assert "ml 0.0% -25.0 points" in page.locator("#movement figcaption").all_inner_texts()
     assert "The model changed" in page.inner_text("#movement")
+    drawn = page.locator("#movement svg").first.locator("text").all_text_contents()
+    assert sorted(drawn) == ["0%", "1 ago", "40%", "80%", "now"]
     # Each word carries its label in writing, and its text as it was scraped.
     tokens = [text.split() for text in page.locator(".token").all_inner_texts()]
     assert ["अच्छी", "hi"] in tokens
@@ -120,7 +123,7 @@ def test_a_word_table_with_a_users_labels_is_reported_by_word(labelled_posts):
 
 
 def test_the_evaluation_page_draws_the_matrix_and_the_errors(page, tmp_path):
-    result = evaluate(["ta", "ta", "ta", "en"], ["ta", "en", "en", "en"], ["படம்", MARKUP, MARKUP, "bro"])
+    result = evaluate(["ta", "ta", "ta", "en"], ["ta", "en", "en", "hi"], ["படம்", MARKUP, MARKUP, "bro"])
     opened(page, evaluation_page(result), tmp_path / "evaluation.html")
-    assert cells(page, ".matrix") == [["en", "ta"], ["en", "1", "·"], ["ta", "2", "1"]]
-    assert cells(page, "#errors")[1:] == [[MARKUP, "ta", "en", "2"]]
+    assert cells(page, ".matrix") == [["en", "hi", "ta"], ["en", "·", "1", "·"], ["ta", "2", "·", "1"]]
+    assert cells(page, "#errors")[1:] == [[MARKUP, "ta", "en", "2"], ["bro", "en", "hi", "1"]]
