@@ -131,16 +131,16 @@ def _posts(tagged: Tagged, groups: dict[str, Column], settings: Settings, days: 
     if settings.day_from:
         time = F.nullif(F.trim(tagged.column(settings.day_from).cast("string")), F.lit(""))
         extra.append(F.when(groups["day"].isNull(), time).alias("no_day"))
-    if "lid_cmi" in rows.columns:
-        rows = rows.where(F.col("lid_cmi").isNotNull())  # a post with no text has no CMI to average
+    # A post with no text has no CMI to average. In a word table, a blank word has no label.
+    if known := [name for name in ("lid_cmi", "lid_label") if name in rows.columns]:
+        rows = rows.where(F.col(known[0]).isNotNull())
     if "lid_tokens" in rows.columns:
         rows = rows.select(*keys, F.col("lid_tokens.label").alias("labels"), *extra)
     else:
         post, position = _post_and_position(tagged)
         word = F.struct(position.alias("position"), file_order().alias("place"), "lid_label")
-        rows = rows.where(F.col("lid_label").isNotNull()).select(
-            *keys, post.alias("post"), word.alias("word"), *extra
-        )
+        word = F.when(F.col("lid_label").isNotNull(), word)
+        rows = rows.select(*keys, post.alias("post"), word.alias("word"), *extra)
     if extra:
         rows = rows.observe(days, F.min("no_day").alias("no_day")).drop("no_day")
     if "labels" in rows.columns:

@@ -55,6 +55,7 @@ def test_spark_gives_the_librarys_measures_overall_and_by_group(tmp_path, labell
     screen = capsys.readouterr().out
     assert f"{measure_corpus(LABELS).cmi:.3f}" in screen
     assert "[bold]\\x1b" in screen
+    assert "add --k 2" in screen
 
 
 def test_a_word_table_is_measured_by_its_posts_with_its_own_models_languages(tmp_path):
@@ -68,6 +69,13 @@ def test_a_word_table_is_measured_by_its_posts_with_its_own_models_languages(tmp
     run = {"columns": {"post": "Doc", "position": "At"}, "models": {"m": model}}
     (row,) = profile(tmp_path, pa.Table.from_pylist(words[::-1]), **run)
     assert measures(row) == measure_corpus(LABELS)
+
+
+def test_the_word_layout_counts_an_empty_post_but_not_a_null_one(tmp_path):
+    words = {"lid_post": ["a", "a", "empty", "null"], "lid_position": [0, 1, None, None]}
+    words |= {"lid_label": ["ta", "en", None, None], "lid_cmi": [50, 50, 0, None]}
+    (row,) = profile(tmp_path, pa.table(words))
+    assert measures(row) == measure_corpus([["ta", "en"], []])
 
 
 def test_an_empty_corpus_has_one_row_and_no_measures(tmp_path, labelled_posts):
