@@ -3,6 +3,7 @@ from collections import Counter
 import pyarrow as pa
 import pytest
 
+from dravlid.cli import main
 from dravlid.mixing.sample import Sample
 from dravlid.report import evaluation_page, run_page
 from dravlid.training.evaluation import evaluate
@@ -127,3 +128,11 @@ def test_the_evaluation_page_draws_the_matrix_and_the_errors(page, tmp_path):
     opened(page, evaluation_page(result), tmp_path / "evaluation.html")
     assert cells(page, ".matrix") == [["en", "hi", "ta"], ["en", "·", "1", "·"], ["ta", "2", "·", "1"]]
     assert cells(page, "#errors")[1:] == [[MARKUP, "ta", "en", "2"], ["bro", "en", "hi", "1"]]
+
+
+def test_evaluate_writes_the_page(tmp_path):
+    (tmp_path / "gold.csv").write_text("word,label\nபடம்,ta\nbeautiful,hi\n", "utf-8")
+    assert main(["evaluate", "--gold", f"{tmp_path}/gold.csv", "--report", f"{tmp_path}/new/page.html"]) == 0
+    html = (tmp_path / "new/page.html").read_text("utf-8")
+    assert "<dt>Accuracy</dt><dd>0.500</dd>" in html
+    assert "<bdi>beautiful</bdi>" in html
