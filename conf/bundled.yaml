@@ -1,14 +1,14 @@
 # The bundled model and the background: dravlid rebuild --data DIR --output dravlid/models
 gold:
-  coli-kannada: {files: coli-2024/kn_train.csv, label_map: conf/label-maps/coli.yaml, teaches: kn}
-  coli-malayalam: {files: coli-2024/mal_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ml}
-  coli-tamil: {files: coli-2024/tamil_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ta}
-  coli-tulu: {files: coli-2024/tulu_train.csv, label_map: conf/label-maps/coli.yaml, teaches: tcy}
+  coli-kannada: {files: coli-2024/kn_train.csv, label_map: conf/label-maps/coli.yaml, teaches: kn, weight: 1.5}
+  coli-malayalam: {files: coli-2024/mal_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ml, weight: 1.5}
+  coli-tamil: {files: coli-2024/tamil_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ta, weight: 2}
+  coli-tulu: {files: coli-2024/tulu_train.csv, label_map: conf/label-maps/coli.yaml, teaches: tcy, weight: 3}
   kanglish: {files: kanglish-2022/*.csv, label_map: conf/label-maps/coli.yaml, weight: 0.5}
   cmtet:
     files: cmtet-telugu/*.txt
     label_map: conf/label-maps/cmtet.yaml
-    weight: 0.4
+    weight: 0.6
     also_right: {te: [mixed], name: [location]}
   fire: {files: fire-2015/Input*.xml, label_map: conf/label-maps/fire.yaml, also_right: {name: [location]}}
   icon-hindi:  # not the WhatsApp file, whose labels are unreliable
@@ -23,7 +23,7 @@ comments: {words: 200000, weight: 0.25}
 wikipedia: {words: 50000, weight: 0.25}
 word_lists: {words: 8000, weight: 0.15}
 everyday: {words: 40000, weight: 0.25}
-english: {words: 250000, weight: 0.25}
+english: {words: 300000, weight: 0.5}
 foreign: {words: 5000, weight: 0.25}
 foreign_languages: [es, pt, fr, it, de, nl, id, fil, tr, fi, pl, cs, ro, hu, sv, da, ms, lt, vi, sh, ca, lv]
 

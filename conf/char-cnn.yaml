@@ -3,3 +3,4 @@ recipe:
   family: neural
   encoder: cnn
   ngrams: true  # false gives the paper's network exactly, and lower accuracy on small corpora
+  balance: 0.3

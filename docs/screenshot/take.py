@@ -20,6 +20,8 @@ with tempfile.TemporaryDirectory() as scratch, chdir(scratch), spark_session("sc
             raise SystemExit(code)
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1160, "height": 1180})
+        page = browser.new_page(viewport={"width": 1160, "height": 800})
         page.goto(Path("tagged/_report.html").resolve().as_uri())
-        page.screenshot(path=HERE.parent / "report.png")
+        last = page.locator("#posts tr").nth(6).bounding_box()
+        top = {"x": 0, "y": 0, "width": 1160, "height": last["y"] + last["height"]}
+        page.screenshot(path=HERE.parent / "report.png", full_page=True, clip=top)

@@ -6,6 +6,7 @@ import ipaddress
 import logging
 import re
 import socket
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import PurePosixPath
@@ -110,7 +111,8 @@ def _main_text(content: bytes, kind: str | None, encoding: str | None) -> str:
     if content.startswith(b"%PDF-") or kind == "pdf":
         text = _pdf_text(content)
     elif kind == "html":
-        import trafilatura  # slow to import, and only executors need it
+        with warnings.catch_warnings(action="ignore"):  # of SOCKS support, in a downloader that is not used
+            import trafilatura  # slow to import, and only executors need it
 
         page = content.decode(encoding, "replace") if encoding else content
         text = trafilatura.extract(page, include_comments=False, include_tables=False) or ""

@@ -41,10 +41,11 @@ def fit_network(batch: Batch, accepted: Array, weights: Array, *, units: int, ep
     )
     gradients, means, squares = ([np.zeros_like(matrix) for matrix in network] for _ in range(3))
     steps = min(epochs * -(-len(rows) // _BATCH), _MOST_STEPS)
-    order = np.concatenate([random.permutation(rows) for _ in range(-(-steps * _BATCH // len(rows)))])
-    weights = weights / weights[rows].mean() / _BATCH
+    # Each row comes as often as its weight deserves.
+    marks = (np.arange(steps * _BATCH) + 0.5) * (weights.sum(dtype=float) / (steps * _BATCH))
+    order = random.permutation(np.searchsorted(np.cumsum(weights, dtype=float), marks))
     masks = (random.random((16 * _BATCH, units)) > _DROPOUT) / np.float32(1 - _DROPOUT)
-    for step, chosen in enumerate(order[: steps * _BATCH].reshape(steps, _BATCH), 1):
+    for step, chosen in enumerate(order.reshape(steps, _BATCH), 1):
         inputs, start = batch(chosen)
         active = inputs @ network.hidden[:-1] + network.hidden[-1]
         gate = (active > 0) * masks[random.integers(15 * _BATCH) :][:_BATCH]
@@ -52,7 +53,7 @@ def fit_network(batch: Batch, accepted: Array, weights: Array, *, units: int, ep
         error = softmax(start + active @ network.output[:-1] + network.output[-1], axis=1)
         right = (error[:, : accepted.shape[1]] + 1e-12) * accepted[chosen]
         error[:, : accepted.shape[1]] -= right / right.sum(axis=1, keepdims=True)
-        error *= weights[chosen, None]
+        error /= _BATCH
         back = error @ network.output[:-1].T * gate
         for gradient, source, signal in zip(gradients, (inputs, active), (back, error), strict=True):
             gradient[:-1], gradient[-1] = source.T @ signal, signal.sum(axis=0)

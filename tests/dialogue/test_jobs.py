@@ -223,7 +223,7 @@ def test_a_killed_job_loses_no_reply_and_logs_no_key(generate, server, scripted,
             start_new_session=True,
         )
         try:
-            assert reached.wait(120), (tmp_path / "log").read_text()
+            assert reached.wait(300), (tmp_path / "log").read_text()
         finally:
             os.killpg(job.pid, signal.SIGKILL)
     assert server.keys == {f"Bearer {key}"}

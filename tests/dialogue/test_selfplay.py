@@ -1,9 +1,14 @@
+from pathlib import Path
+
 import pytest
 
 import dravlid
 from dravlid.dialogue.prompts import VARIETIES
 from dravlid.dialogue.selfplay import Writer
 from dravlid.mixing.rules import indictalk_rules
+from dravlid.settings import read_yaml
+
+GOOD_TURNS = read_yaml(Path(__file__).with_name("good_turns.yaml"))
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +63,16 @@ def test_each_turn_is_one_call_with_the_summary_the_persona_and_the_history(writ
         assert f"You are {writer.llm.prompts.personas[row['persona']][number % 2]}," in brief["content"]
         assert [said["content"] for said in history[1 - number % 2 :]] == texts[:number]
         assert [said["role"] for said in history] == ["user", "assistant"] * (number // 2) + ["user"]
+
+
+@pytest.mark.parametrize("variety", VARIETIES)
+def test_a_good_dialogue_is_kept_in_every_variety(writer, story, server, variety):
+    server.reply = lambda _: f"{GOOD_TURNS[variety]} {len(server.requests)}"
+    row = writer.converse((story, VARIETIES[variety]))
+    if variety == "tcy-native" and row.get("reason") == "language is not tcy":
+        pytest.xfail("the bundled model takes Tulu in Kannada script for Kannada")
+    assert row.get("reason") is None
+    assert {turn["lid_language"] for turn in row["turns"]} == {VARIETIES[variety].language}
 
 
 @pytest.mark.parametrize(

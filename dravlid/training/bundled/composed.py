@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dravlid.settings import read_yaml
 from dravlid.training.bundled.gold import Usage
-from dravlid.training.bundled.lessons import ANY, Lesson, Sentence, plain
+from dravlid.training.bundled.lessons import Lesson, Sentence, plain
 from dravlid.training.bundled.plan import INDIAN, Plan
 from dravlid.training.bundled.public import DAKSHINA, frequencies, read_spellings, zipf
 from dravlid.training.corpus import Corpus
@@ -17,6 +17,8 @@ from dravlid.training.corpus import Corpus
 _SHARED_SCRIPT = ("kn", "hi", "mr")  # native words need examples only where two languages share a script
 _WITH_FREQUENCIES = ("hi", "bn")
 _VOWELS, _CONSONANTS = "aeiou", "bdfghjklmnprstvwyz"
+_STRAYS, _SLIPS = 0.35, 0.03  # of English sentences, and of their words
+_NOT_INDIAN = "?|en|name|location"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -71,11 +73,11 @@ class Composer:
     def _draw(self, shares: Mapping[str, float], count: int, power: float = 1) -> list[str]:
         return self.random.choices(list(shares), [share**power for share in shares.values()], k=count)
 
-    def _spans(self, words: Sequence[str]) -> Iterator[Sequence[str]]:
+    def _spans(self, words: Sequence[str], typical: int = 7) -> Iterator[Sequence[str]]:
         """Cut running text to the lengths of comments."""
         start = 0
         while start < len(words):
-            size = max(1, round(self.random.lognormvariate(1.9, 0.7)))
+            size = max(1, round(typical * self.random.lognormvariate(0, 0.75)))
             yield words[start : start + size]
             start += size
 
@@ -107,21 +109,30 @@ class Composer:
         return f"{language}|name|location"
 
     def _english(self) -> list[Sentence]:
-        def labelled(form: str) -> tuple[str, str]:
-            usual = self.usage.usual(form)
-            if usual in ("name", "location") or (self.usage.is_place(form) and zipf(form) < 5 and not usual):
-                return form, f"{usual or 'location'}|name|location|en"
-            if usual in INDIAN and zipf(form) < 4.3:
-                return "the", ANY  # wordfreq's English holds some Indian words
-            if len(form) > 4 and self.random.random() < 0.03:
-                at = self.random.randrange(1, len(form) - 1)
-                slips = (form[at + 1], form[at + 1] + form[at], form[at] * 2 + form[at + 1])
-                return form[:at] + self.random.choice(slips) + form[at + 2 :], "en|name"
-            return form, "en" if zipf(form) >= 4.5 else "en|name|location"
-
         shares = {form: share for form, share in frequencies("en").items() if form.isascii()}
-        drawn = self._draw(shares, self.plan.english.words, 0.9)
-        return [[labelled(form) for form in span] for span in self._spans(drawn)]
+        spans = self._spans(self._draw(shares, self.plan.english.words, 0.9), typical=10)
+        sentences = [[self._in_english(form) for form in span] for span in spans]
+        # A lone odd word in English is more often a name, slang or a slip than an Indian word.
+        indian = [form for form in self.usage.labels if self.usage.usual(form) in INDIAN and zipf(form) >= 2]
+        rare = [form for form in shares if zipf(form) < 2]
+        for sentence in sentences:
+            if len(sentence) > 2 and self.random.random() < _STRAYS:
+                stray = self.random.choice(self.random.choice((indian, rare)))
+                sentence.insert(self.random.randint(0, len(sentence)), (stray, _NOT_INDIAN))
+        return sentences
+
+    def _in_english(self, form: str) -> tuple[str, str]:
+        usual = self.usage.usual(form)
+        if usual in ("name", "location") or (self.usage.is_place(form) and zipf(form) < 5 and not usual):
+            return form, f"{usual or 'location'}|name|location|en"
+        if usual in INDIAN and zipf(form) < 3.5:
+            return form, _NOT_INDIAN
+        if self.random.random() < _SLIPS:
+            at, letter = self.random.randrange(len(form) + 1), self.random.choice(_VOWELS + _CONSONANTS)
+            slip = form[:at] + self.random.choice(("", letter, form[at : at + 1] * 2)) + form[at + 1 :]
+            slip = self.random.choice((slip, form[:at] + letter + form[at:])) or form
+            return slip, "en|name" if len(form) > 4 else _NOT_INDIAN
+        return form, "en" if zipf(form) >= 4.5 else "en|name|location"
 
     def _foreign(self, wikipedia: Mapping[str, Corpus]) -> Iterator[Lesson]:
         sample, english = self.plan.foreign, frequencies("en")
