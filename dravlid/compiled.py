@@ -1,6 +1,7 @@
 """Numba compilation, and the array type that compiled code passes around."""
 
 import contextlib
+import re
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -9,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy.typing as npt
+from numba.core.types import unliteral
 from numba.extending import register_jitable
 
 Array = npt.NDArray[Any]
@@ -34,7 +36,27 @@ def kernel(function: F) -> F:
 
 def inner(function: F) -> F:
     """A `kernel` that only compiled code calls. It compiles faster, and is cached with its callers."""
-    return cast(F, numba.njit(function, **_OPTIONS, _nrt=False, no_cpython_wrapper=True))
+    return _inner(function)
+
+
+def inlined(function: F) -> F:
+    """An `inner` on the hot path. A call would copy seven words for each array that it passes."""
+    return _inner(function, forceinline=True)
+
+
+def _inner(function: F, **options: bool) -> F:
+    dispatcher = numba.njit(function, **_OPTIONS, **options, _nrt=False, no_cpython_wrapper=True)
+    template, hints = dispatcher.get_call_template, list(function.__annotations__.values())
+
+    def one_version(args: Any, keywords: Any) -> Any:
+        """Numba would compile it again for each constant and each width of integer that a caller gives."""
+        kinds = [
+            numba.int64 if hint is int else unliteral(arg) for hint, arg in zip(hints, args, strict=False)
+        ]
+        return template(tuple(kinds), keywords)
+
+    dispatcher.get_call_template = one_version
+    return cast(F, dispatcher)
 
 
 def either(function: F) -> F:
@@ -53,5 +75,7 @@ def _compile(function: F, **options: bool) -> F:
 
 @cache
 def _stamp() -> int:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*/*.py")))
-    return zlib.crc32(b"".join(source for source in sources if b"\n@inner\n" in source))
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("**/*.py")))
+    return zlib.crc32(
+        b"".join(source for source in sources if re.search(rb"@inner|@inlined|intrinsic", source))
+    )

@@ -3,15 +3,17 @@
 Numba alone keeps a short row's running sum in memory; this keeps it in registers. Indices are not checked.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from dravlid.compiled import inner
+from dravlid.compiled import Array, inlined
 
 LANES = 16
 Vector = Any
@@ -29,6 +31,19 @@ register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager,
 
 def padded(size: int, step: int = LANES) -> int:
     return -(-size // step) * step
+
+
+def aligned_zeros(*shape: int) -> Array:
+    """Floats that start on a cache line, so that no vector is split between two."""
+    floats = np.zeros(math.prod(shape) + LANES, np.float32)
+    return floats[-floats.ctypes.data % 64 // 4 :][: len(floats) - LANES].reshape(shape)
+
+
+def aligned(array: Array) -> Array:
+    """A flat copy in `aligned_zeros`."""
+    copy = aligned_zeros(array.size)
+    copy[:] = array.ravel()
+    return copy
 
 
 def _operation(result: Any, emit: Callable[..., Any], *, arity: int) -> Any:
@@ -72,16 +87,22 @@ def _across(combine: Callable[[Any, Any, Any], Any]) -> Callable[[Any, Any], Any
     return emit
 
 
-def _pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, values[0]).data
-    return builder.gep(data, [values[1]])
+def _first_equal(builder: Any, a: Any, b: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered("==", a, b), ir.IntType(LANES))
+    first = builder.cttz(bits, ir.IntType(1)(0))
+    return builder.zext(first, ir.IntType(64))
+
+
+def pointer_to(kind: Any, context: Any, builder: Any, signature: Any, values: Any, argument: int = 0) -> Any:
+    """Into the array that is this argument of an intrinsic, at the index that is the next."""
+    data = context.make_array(signature.args[argument])(context, builder, values[argument]).data
+    return builder.bitcast(builder.gep(data, [values[argument + 1]]), kind.as_pointer())
 
 
 def _load(_: Any, array: Any, at: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.VectorType(context.get_data_type(array.dtype), LANES)
-        pointer = builder.bitcast(_pointer(context, builder, signature, values), kind.as_pointer())
-        value = builder.load(pointer, align=1)
+        value = builder.load(pointer_to(kind, context, builder, signature, values), align=1)
         return value if array.dtype == types.float32 else builder.sitofp(value, _FLOATS)
 
     return _VECTOR(array, types.intp), lower
@@ -89,15 +110,14 @@ def _load(_: Any, array: Any, at: Any) -> Any:
 
 def _store(_: Any, array: Any, at: Any, value: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pointer = builder.bitcast(_pointer(context, builder, signature, values), _FLOATS.as_pointer())
-        builder.store(values[2], pointer, align=1)
+        builder.store(values[2], pointer_to(_FLOATS, context, builder, signature, values), align=1)
 
     return types.void(array, types.intp, _VECTOR), lower
 
 
 def _prefetch(_: Any, array: Any, at: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pointer = builder.bitcast(_pointer(context, builder, signature, values), cgutils.voidptr_t)
+        pointer = pointer_to(ir.IntType(8), context, builder, signature, values)
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, _I0, _I0.type(3), _I0.type(1))
 
     return types.void(array, types.intp), lower
@@ -115,6 +135,7 @@ larger = _operation(_VECTOR, _larger, arity=2)
 smaller = _operation(_VECTOR, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y), arity=2)
 total = _operation(types.float32, _across(lambda builder, a, b: builder.fadd(a, b)), arity=1)
 largest = _operation(types.float32, _across(_larger), arity=1)
+first_equal = _operation(types.int64, _first_equal, arity=2)  # its lane, or LANES if there is none
 _floor = _operation(_VECTOR, lambda builder, a: _call(builder, "llvm.floor.v16f32", _FLOATS, a), arity=1)
 _as_bits = _operation(_VECTOR, lambda b, a: b.bitcast(b.fptosi(a, _INTS), _FLOATS), arity=1)
 _exponent = _operation(
@@ -127,7 +148,7 @@ _mantissa = _operation(
 )
 
 
-@inner
+@inlined
 def exp(x: Vector) -> Vector:
     """Within 1e-5 of e**x, relatively. It stops at e**-60, since tinier floats are slow."""
     power = times(larger(x, -60.0), 1.44269504)
@@ -137,7 +158,7 @@ def exp(x: Vector) -> Vector:
     return times(times_plus(series, f, 1.0000026), _as_bits(times(add(whole, 127.0), 8388608.0)))
 
 
-@inner
+@inlined
 def log(x: Vector) -> Vector:
     """Within 2e-4 of the logarithm of a positive number."""
     f = add(_mantissa(x), -1.0)

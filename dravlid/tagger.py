@@ -16,6 +16,7 @@ from dravlid.models.linear import LinearScorer
 from dravlid.models.post_language import language_ranks, post_languages
 from dravlid.models.saved import Model, read_model
 from dravlid.models.scorer import Scorer
+from dravlid.text.names import Names, arrow_memory
 from dravlid.text.scripts import POST_SCRIPTS, post_scripts
 from dravlid.text.tokens import Tokens, tokenize
 from dravlid.text.words import Strings, Words, buffers, to_arrow, to_utf8
@@ -76,6 +77,7 @@ class Tagger:
         self.mixed: tuple[str, ...] = tuple(model.manifest["mixed"])
         self.model_id = model.id
         self._names = (*self.labels, UNCERTAIN, "other", None)  # so -1 is null
+        self._spelled = Names([*self.labels, UNCERTAIN])
         self._roles = roles_of(self.labels, self.languages, self.mixed)
         self._ranks = language_ranks(self.labels, self.languages)
         self._set_options(languages, min_confidence)
@@ -142,14 +144,9 @@ class Tagger:
         for batch in _batches(to_arrow(texts)):
             tokens, labels, confidence, languages, cmi, scripts = self._tag(*buffers(batch))
             # The tokenizer's arrays have room to spare, so copy what the table keeps.
-            words = Words(*(array.copy() for array in tokens.words))
-            fields = [
-                words.to_arrow(),
-                tokens.starts.copy(),
-                tokens.ends.copy(),
-                names.take(labels),
-                confidence,
-            ]
+            words = Words(*map(_kept, tokens.words))
+            starts, ends, confidence = map(_kept, (tokens.starts, tokens.ends, confidence))
+            fields = [words.to_arrow(), starts, ends, self._spelled.take(labels), confidence]
             columns = [
                 names.take(languages % len(names)),
                 pa.ListArray.from_arrays(words.posts, pa.StructArray.from_arrays(fields, fields=_TOKEN)),
@@ -177,7 +174,7 @@ class Tagger:
         """
         present, kept = Words.of(words, post_offsets).without_blanks()
         labels, confidence = self._scorer.score(present, self._allowed)
-        columns = [pa.array(self._names).take(self._doubted(labels, confidence)), pa.array(confidence)]
+        columns = [self._spelled.take(self._doubted(labels, confidence)), pa.array(confidence)]
         if len(labels) < len(kept):
             rows = pa.array(np.cumsum(kept) - 1, mask=~kept)
             columns = [column.take(rows) for column in columns]
@@ -213,6 +210,12 @@ def _scorer(model: Model) -> Scorer:
 
         return NeuralScorer(model)
     return LinearScorer(model)
+
+
+def _kept(array: Array) -> Array:
+    kept = arrow_memory(len(array), array.dtype)
+    kept[:] = array
+    return kept
 
 
 def _check_size(size: int) -> None:

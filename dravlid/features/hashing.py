@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dravlid.compiled import Array, inner, kernel
+from dravlid.compiled import Array, inlined, kernel
 from dravlid.simd import prefetch
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -10,20 +10,20 @@ _ROW_BITS = np.uint64(24)
 MAX_ROWS = (1 << 24) - 1
 
 
-@inner
+@inlined
 def extend(key: np.uint64, value: int) -> np.uint64:
     """The key of a string, from that of the string less its last part. Saved models depend on it."""
     mixed = (key ^ np.uint64(value)) * _MULTIPLIER
     return mixed ^ (mixed >> np.uint64(29))
 
 
-@inner
+@inlined
 def seed(view: int) -> np.uint64:
     """The key of an empty string. Each view of a word starts from its own."""
     return extend(_MULTIPLIER, view)
 
 
-@inner
+@inlined
 def key_of(view: int, chars: Array, start: int, end: int) -> np.uint64:
     key = seed(view)
     for at in range(start, end):
@@ -49,12 +49,12 @@ def _insert(keys: Array, slots: Array) -> None:
         slots[at] = keys[row] >> _ROW_BITS << _ROW_BITS | np.uint64(row + 1)
 
 
-@inner
+@inlined
 def expect(slots: Array, key: np.uint64) -> None:
     prefetch(slots, np.int64(key & np.uint64(len(slots) - 1)))
 
 
-@inner
+@inlined
 def find(slots: Array, key: np.uint64) -> int:
     """A key's row, or -1."""
     mask = np.uint64(len(slots) - 1)

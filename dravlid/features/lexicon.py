@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dravlid.compiled import Array, inner, kernel
+from dravlid.compiled import Array, inlined, kernel
 from dravlid.features.hashing import extend, key_of, seed
 from dravlid.models.saved import Model
 from dravlid.simd import prefetch
@@ -105,12 +105,12 @@ def _fill_index(keys: Array, starts: Array) -> None:
         starts[bucket] += starts[bucket - 1]
 
 
-@inner
+@inlined
 def _short(key: np.uint64) -> np.uint64:
     return extend(key, 0) >> np.uint64(32)
 
 
-@inner
+@inlined
 def _views(data: Array, at: int, end: int, chars: Array, size: int, keys: Array) -> None:
     """The keys of a word whose normal form is `chars[1 : size + 1]`."""
     loose, skeleton = seed(_SEED + LOOSE), seed(_SEED + SKELETON)
@@ -148,7 +148,7 @@ def view_keys(words: Strings) -> Array:
     return keys.astype(np.uint32)
 
 
-@inner
+@inlined
 def probe_keys(data: Array, at: int, end: int, chars: Array, size: int, index: Array, probes: Array) -> int:
     """The keys of a marked word's views, then of its prefixes. Their reads start here."""
     _views(data, at, end, chars, size, probes)
@@ -162,7 +162,7 @@ def probe_keys(data: Array, at: int, end: int, chars: Array, size: int, index: A
     return count
 
 
-@inner
+@inlined
 def expect_facts(index: Array, keys: Array, facts: Array, probes: Array, count: int) -> None:
     for probe in range(count):
         start = index[probes[probe] >> np.uint64(_INDEX_SHIFT)]
@@ -170,7 +170,7 @@ def expect_facts(index: Array, keys: Array, facts: Array, probes: Array, count: 
         prefetch(facts, start)
 
 
-@inner
+@inlined
 def add_evidence(
     index: Array,
     keys: Array,

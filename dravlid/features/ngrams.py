@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dravlid.compiled import Array, inner
+from dravlid.compiled import Array, inlined
 from dravlid.features.hashing import expect, extend, find, key_of, seed
 from dravlid.simd import prefetch
 from dravlid.text.normal import MAX_CHARS
@@ -13,13 +13,13 @@ _VIEW = 1
 _OPEN, _CLOSE = b"<>"
 
 
-@inner
+@inlined
 def mark_ends(chars: Array, size: int) -> None:
     """Put `<` and `>` round the normal form in `chars[1 : size + 1]`."""
     chars[0], chars[size + 1] = _OPEN, _CLOSE
 
 
-@inner
+@inlined
 def ngram_keys(chars: Array, size: int, shortest: int, longest: int, ends: int, keys: Array) -> int:
     """The keys of a marked word's n-grams. With `ends`, the marks count, and so does the whole word."""
     count, start, end = 0, 1 - ends, size + 1 + ends
@@ -35,7 +35,7 @@ def ngram_keys(chars: Array, size: int, shortest: int, longest: int, ends: int, 
     return count
 
 
-@inner
+@inlined
 def term_rows(slots: Array, idf: Array, keys: Array, count: int, rows: Array) -> int:
     """The vocabulary rows of the keys that it has, once for each occurrence."""
     for term in range(count):
@@ -49,7 +49,7 @@ def term_rows(slots: Array, idf: Array, keys: Array, count: int, rows: Array) ->
     return found
 
 
-@inner
+@inlined
 def term_weights(idf: Array, rows: Array, count: int, tally: Array, weights: Array) -> float:
     """Each occurrence's IDF. Returns the factor that gives the word's vector a length of one."""
     square = np.float32(0)

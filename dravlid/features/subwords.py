@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dravlid.compiled import Array, inner, kernel
+from dravlid.compiled import Array, inlined, kernel
 from dravlid.features.hashing import find, key_of
 
 _VIEW = 2
@@ -36,13 +36,13 @@ def _word_keys(chars: Array, bounds: Array, keys: Array) -> None:
         keys[word] = key_of(_VIEW, chars, bounds[word], bounds[word + 1])
 
 
-@inner
+@inlined
 def _add_byte(state: np.uint32, byte: int) -> np.uint32:
     # fastText sign-extends each byte, which changes the hash of every Indic letter.
     return np.uint32((state ^ np.uint32(np.int8(byte))) * _FNV_PRIME)
 
 
-@inner
+@inlined
 def _add_char(state: np.uint32, code: int) -> np.uint32:
     """FNV-1a over a code point's UTF-8 bytes."""
     if code < 0x80:
@@ -54,7 +54,7 @@ def _add_char(state: np.uint32, code: int) -> np.uint32:
     return state
 
 
-@inner
+@inlined
 def subword_rows(
     chars: Array, size: int, slots: Array, words: int, buckets: int, shortest: int, longest: int, rows: Array
 ) -> int:

@@ -5,33 +5,53 @@ from typing import Any
 
 import numpy as np
 
-from dravlid.compiled import Array, inner, kernel
+from dravlid.compiled import Array, inlined, kernel
 from dravlid.models.layers import add_layer, add_output, softmax, top
-from dravlid.simd import LANES, add, fill, larger, load, log, store, times, times_plus, total
+from dravlid.simd import (
+    LANES,
+    add,
+    aligned,
+    aligned_zeros,
+    fill,
+    larger,
+    load,
+    log,
+    store,
+    times,
+    times_plus,
+    total,
+)
 
 # The network's inputs are blocks as wide as the padded labels: four for the word, then four for its post.
 OWN_LOG, OWN, BEFORE, AFTER, WORD_BLOCKS = range(5)
 MEAN, LANGUAGE, MARGIN, LENGTH, POST_BLOCKS = range(5)
+SETTLED = 0.997  # a word this sure of its label alone keeps it. Most words are, so this saves much time
 _STRAY = 0.02  # the chance of a word from another language than its post's
 _UNLIKELY = -1e4
 
 
 def context_tables(arrays: Mapping[str, Array]) -> Any:
     units, width = arrays["context_hidden"].shape[1], arrays["rivals"].size
-    scratch = np.zeros((5, max(WORD_BLOCKS * width, units)), np.float32)
+    scratch = aligned_zeros(5, max(WORD_BLOCKS * width, units))
     return (
-        *(arrays[name].ravel() for name in ("context_hidden", "context_output", "rivals")),
+        *(aligned(arrays[name]) for name in ("context_hidden", "context_output", "rivals")),
         units,
         scratch,
     )
 
 
-@inner
+@inlined
 def _post_inputs(
-    cache: Array, rows: Array, count: int, rivals: Array, allowed: Array, logits: Array, out: Array
+    cache: Array,
+    rows: Array,
+    count: int,
+    width: int,
+    rivals: Array,
+    allowed: Array,
+    logits: Array,
+    out: Array,
 ) -> None:
     """`rivals` is above zero for the labels that compete to be the post's language: one over their prior."""
-    width = len(rivals)
     for lane in range(0, width, LANES):
         store(out, MEAN * width + lane, fill(0))
         store(logits, lane, fill(0))
@@ -61,7 +81,7 @@ def _post_inputs(
     out[LENGTH * width + 1] = min(best, 20) / 10
 
 
-@inner
+@inlined
 def _word_inputs(
     cache: Array, rows: Array, count: int, word: int, width: int, logits: Array, out: Array
 ) -> None:
@@ -106,26 +126,26 @@ def _all_inputs(
     for post in range(len(whole)):
         first, count = posts[post], posts[post + 1] - posts[post]
         if count:
-            _post_inputs(cache, rows[first:], count, rivals, allowed, logits, whole[post])
+            _post_inputs(cache, rows[first:], count, len(rivals), rivals, allowed, logits, whole[post])
         for word in range(count):
             _word_inputs(cache, rows[first:], count, word, len(rivals), logits, words[first + word])
 
 
-@inner
-def enter_post(cache: Array, rows: Array, count: int, tables: Any, allowed: Array) -> None:
+@inlined
+def enter_post(cache: Array, rows: Array, count: int, width: int, tables: Any, allowed: Array) -> None:
     """Work out the post's share of the hidden layer, which all its words start from."""
     weights, _, rivals, units, scratch = tables
-    width = len(rivals)
-    _post_inputs(cache, rows, count, rivals, allowed, scratch[0], scratch[1])
+    _post_inputs(cache, rows, count, width, rivals, allowed, scratch[0], scratch[1])
     bias = weights[(WORD_BLOCKS + POST_BLOCKS) * width * units :]
     add_layer(scratch[1], LENGTH * width + 2, weights, WORD_BLOCKS * width, bias, units, -np.inf, scratch[2])
 
 
-@inner
-def score_in_post(cache: Array, rows: Array, count: int, word: int, tables: Any, out: Array) -> None:
+@inlined
+def score_in_post(
+    cache: Array, rows: Array, count: int, word: int, width: int, tables: Any, out: Array
+) -> None:
     """A word's label probabilities, after `enter_post`."""
-    weights, output_weights, rivals, units, scratch = tables
-    width = len(rivals)
+    weights, output_weights, _, units, scratch = tables
     _word_inputs(cache, rows, count, word, width, scratch[0], scratch[1])
     add_layer(scratch[1], WORD_BLOCKS * width, weights, 0, scratch[2], units, 0.0, scratch[3])
     add_output(scratch[3], units, output_weights, width, scratch[0])

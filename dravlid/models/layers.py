@@ -2,11 +2,24 @@
 
 import numpy as np
 
-from dravlid.compiled import Array, inner
-from dravlid.simd import LANES, add, exp, fill, larger, largest, load, store, times, times_plus, total
+from dravlid.compiled import Array, inlined
+from dravlid.simd import (
+    LANES,
+    add,
+    exp,
+    fill,
+    first_equal,
+    larger,
+    largest,
+    load,
+    store,
+    times,
+    times_plus,
+    total,
+)
 
 
-@inner
+@inlined
 def add_layer(
     inputs: Array, count: int, weights: Array, row: int, start: Array, width: int, floor: float, out: Array
 ) -> None:
@@ -25,7 +38,7 @@ def add_layer(
         store(out, lane + LANES, larger(add(b, d), floor))
 
 
-@inner
+@inlined
 def add_output(hidden: Array, count: int, weights: Array, width: int, logits: Array) -> None:
     """logits += hidden @ weights[:count] + weights[count]."""
     for lane in range(0, width, LANES):
@@ -39,7 +52,7 @@ def add_output(hidden: Array, count: int, weights: Array, width: int, logits: Ar
         store(logits, lane, add(add(a, b), add(c, d)))
 
 
-@inner
+@inlined
 def top(values: Array, at: int, width: int) -> float:
     best = load(values, at)
     for lane in range(LANES, width, LANES):
@@ -47,7 +60,17 @@ def top(values: Array, at: int, width: int) -> float:
     return largest(best)  # type: ignore[no-any-return]
 
 
-@inner
+@inlined
+def best_of(values: Array, at: int, width: int) -> tuple[int, float]:
+    """The place of the largest value, and the value."""
+    best, place = top(values, at, width), 0
+    for lane in range(width - LANES, -1, -LANES):
+        found = first_equal(load(values, at + lane), best)
+        place = lane + found if found < LANES else place
+    return place, best
+
+
+@inlined
 def softmax(logits: Array, width: int, out: Array, at: int) -> None:
     shift, sums = -top(logits, 0, width), fill(0)
     for lane in range(0, width, LANES):

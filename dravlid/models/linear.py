@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from dravlid.compiled import Array, inner, kernel
+from dravlid.compiled import Array, inlined, kernel
 from dravlid.features.hashing import expect, extend, seed
-from dravlid.models.context import choices, context_tables, enter_post, score_in_post
-from dravlid.models.layers import top
+from dravlid.models.context import SETTLED, choices, context_tables, enter_post, score_in_post
+from dravlid.models.layers import best_of
 from dravlid.models.saved import Model
 from dravlid.models.scorer import Scores
 from dravlid.models.word_scores import score_word, word_tables
-from dravlid.simd import prefetch
+from dravlid.simd import LANES, aligned_zeros, load, prefetch, store
+from dravlid.text.chunks import eight_bytes, with_spare
 from dravlid.text.words import Words
 
 CACHE_BYTES = 64 << 20  # a million words for the bundled model; when it is full, it starts afresh
@@ -27,6 +28,7 @@ class LinearScorer:
         self._words = tuple(word_tables(model.arrays, labels, model.manifest["lexicon_columns"]))
         self._context = context_tables(model.arrays)
         self._rivals = model.arrays["rivals"]
+        self._blocks = (0,) * (len(self._rivals) // LANES)  # a tuple's length is known at compile time
         self._other = labels.index("other") if "other" in labels else -1
         self._choices: dict[bytes, Array] = {}
         self._lock = threading.Lock()
@@ -34,9 +36,8 @@ class LinearScorer:
 
     def _allocate(self, rows: int) -> None:
         self._capacity = rows
-        floats = np.zeros(rows * len(self._rivals) + 16, np.float32)
-        aligned = floats[-floats.ctypes.data % 64 // 4 :][:-16]  # a row is then one cache line
-        self._cache = (np.zeros(2 << (rows - 1).bit_length(), np.uint64), aligned, np.zeros(1, np.int64))
+        slots = np.zeros(2 << (rows - 1).bit_length(), np.uint64)
+        self._cache = (slots, aligned_zeros(rows * len(self._rivals)), np.zeros(1, np.int64))
 
     def score(self, words: Words, allowed: Array) -> Scores:
         count = len(words.offsets) - 1
@@ -47,26 +48,37 @@ class LinearScorer:
         with self._lock:
             if self._capacity < longest + _GROUP + 1:
                 self._allocate(longest + _GROUP + 1)
-            scratch = np.empty((2, min(longest + _GROUP, count)), np.int64)
+            scratch = np.empty((3, min(longest + _GROUP, count)), np.int64)
             options = (self._choices[key], self._other, not allowed.all())
-            _score(*words, self._words, self._context, self._cache, options, scratch, *scores)
+            tables = (self._blocks, self._words, self._context, self._cache)
+            _score(with_spare(words.data), words.offsets, words.posts, *tables, options, scratch, *scores)
         return scores
 
 
-@inner
+@inlined
+def _key(data: Array, at: int, end: int) -> np.uint64:
+    """A hash for the cache alone. A word of up to 16 bytes takes no loop."""
+    key = seed(end - at)
+    while True:
+        for _ in range(2):
+            half = np.uint64(4 * max(min(end - at, 8), 0))  # a shift of 64 bits at once is undefined
+            value = eight_bytes(data, at) & (np.uint64(1) << half << half) - np.uint64(1)
+            key, at = extend(extend(key, np.int64(value)), 0), at + 8
+        if at >= end:
+            return key
+
+
+@inlined
 def _look_up(
-    data: Array, offsets: Array, first: int, count: int, tables: Any, cache: Any, found: Array
+    data: Array, offsets: Array, first: int, count: int, width: int, tables: Any, cache: Any, found: Array
 ) -> None:
     """For each word: twice the place of its probabilities in the cache, plus one if it is a WORD."""
-    (slots, chances, used), width = cache, tables[0]
+    slots, chances, used = cache
     if (used[0] + count + 1) * width > len(chances):
         slots[:] = 0
         used[0] = 0
     for word in range(count):
-        at, end = np.uint64(offsets[first + word]), np.uint64(offsets[first + word + 1])
-        key = seed(int(np.int64(end - at)))
-        for position in range(at, end):
-            key = extend(key, data[position])
+        key = _key(data, offsets[first + word], offsets[first + word + 1])
         found[word] = np.int64(key)
         expect(slots, key)
     mask = np.uint64(len(slots) - 1)
@@ -78,22 +90,14 @@ def _look_up(
         if not slots[slot]:
             used[0] += 1
             at, end = offsets[first + word], offsets[first + word + 1]
-            is_word = score_word(data, np.int64(at), np.int64(end), tables, chances, used[0] * width)
+            is_word = score_word(data, at, end, width, tables, chances, used[0] * width)
             slots[slot] = key >> _ROW_BITS << _ROW_BITS | np.uint64(2 * used[0] + is_word)
         entry = np.int64(slots[slot] ^ (key >> _ROW_BITS << _ROW_BITS))
         found[word] = (entry >> 1) * width * 2 + (entry & 1)
         prefetch(chances, found[word] >> 1)
 
 
-@inner
-def _best(chances: Array, at: int, width: int) -> tuple[int, float]:
-    best, label = top(chances, at, width), 0
-    for lane in range(width):
-        label = max(label, lane * (chances[np.uint64(at + lane)] == best))
-    return label, best
-
-
-@inner
+@inlined
 def _narrow(chances: Array, alone: Array, allowed: Array, other: int, width: int) -> None:
     """Give the chance of each language that is not allowed to the likeliest one that is."""
     heir, moved = other, 0.0
@@ -112,6 +116,7 @@ def _score(
     data: Array,
     offsets: Array,
     posts: Array,
+    blocks: tuple[int, ...],
     tables: Any,
     context: Any,
     cache: Any,
@@ -120,8 +125,8 @@ def _score(
     labels: Array,
     confidence: Array,
 ) -> None:
-    width, chances, (allowed, other, narrowed) = tables[0], cache[1], options
-    found, rows, final = scratch[0], scratch[1], context[4][4]
+    width, chances, (allowed, other, narrowed) = LANES * len(blocks), cache[1], options
+    found, rows, doubtful, final = scratch[0], scratch[1], scratch[2], context[4][4]
     first = stop = 0
     for post in range(len(posts) - 1):
         if posts[post + 1] > stop:
@@ -129,23 +134,25 @@ def _score(
             while last + 1 < len(posts) and posts[last] - first < _GROUP:
                 last += 1
             stop = int(posts[last])
-            _look_up(data, offsets, first, stop - first, tables, cache, found)
-        count = 0  # links, numbers and symbols neither give context nor take it
+            _look_up(data, offsets, first, stop - first, width, tables, cache, found)
+        count = doubts = 0
         for word in range(posts[post], posts[post + 1]):
-            rows[count] = found[word - first] >> 1
-            count += found[word - first] & 1
-        in_context = count > 1 and context[3] > 0
-        if in_context:
-            enter_post(chances, rows, count, context, allowed)
-        place = 0
-        for word in range(posts[post], posts[post + 1]):
-            row = found[word - first] >> 1
-            if in_context and found[word - first] & 1:
-                score_in_post(chances, rows, count, place, context, final)
-                place += 1
-            else:
-                for lane in range(width):
-                    final[lane] = chances[np.uint64(row + lane)]
+            row, is_word = found[word - first] >> 1, found[word - first] & 1
+            labels[word], confidence[word] = best_of(chances, row, width)
+            rows[count], doubtful[doubts] = row, word << 32 | count
+            doubts += is_word & (confidence[word] < SETTLED)
+            count += is_word  # links, numbers and symbols neither give context nor take it
             if narrowed:
+                for lane in range(0, width, LANES):
+                    store(final, lane, load(chances, row + lane))
                 _narrow(final, chances[row:], allowed, other, width)
-            labels[word], confidence[word] = _best(final, 0, width)
+                labels[word], confidence[word] = best_of(final, 0, width)
+        if count < 2 or not doubts or not context[3]:
+            continue
+        enter_post(chances, rows, count, width, context, allowed)
+        for doubt in range(doubts):
+            word, place = doubtful[doubt] >> 32, doubtful[doubt] & 0xFFFFFFFF
+            score_in_post(chances, rows, count, place, width, context, final)
+            if narrowed:
+                _narrow(final, chances[rows[place] :], allowed, other, width)
+            labels[word], confidence[word] = best_of(final, 0, width)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dravlid.compiled import Array, either, inner, kernel
+from dravlid.compiled import Array, either, inlined, kernel
 from dravlid.features.hashing import key_table
 from dravlid.features.lexicon import (
     ENGLISH,
@@ -23,7 +23,21 @@ from dravlid.features.ngrams import MAX_TERMS, mark_ends, ngram_keys, term_rows,
 from dravlid.features.shape import SHAPES, shape
 from dravlid.features.subwords import subword_rows
 from dravlid.models.layers import add_layer, add_output, softmax, top
-from dravlid.simd import LANES, add, fill, larger, load, padded, prefetch, smaller, store, times, times_plus
+from dravlid.simd import (
+    LANES,
+    add,
+    aligned,
+    aligned_zeros,
+    fill,
+    larger,
+    load,
+    padded,
+    prefetch,
+    smaller,
+    store,
+    times,
+    times_plus,
+)
 from dravlid.text.normal import KINDS, MAX_CHARS, WORD, kind_of, normalize
 from dravlid.text.unicode import SCRIPTS
 from dravlid.text.words import Strings, Words
@@ -64,15 +78,16 @@ def word_tables(arrays: Mapping[str, Array], labels: Sequence[str], columns: Seq
         + (known, len(arrays["subword_rows"]) - known, least, most),
         (lexicon.index(), lexicon.keys, lexicon.facts, lexicon.stem_columns(), lexicon.find(ENGLISH))
         + (lexicon.find(ENGLISH_WITH_ENDING), lexicon.find(CORRECTED + labels[0])),
-        (*(arrays[name].ravel() for name in ("shape_rows", "word_hidden", "word_output", "limits")), hidden),
+        (*(aligned(arrays[name]) for name in ("shape_rows", "word_hidden", "word_output", "limits")), hidden)
+        + ((arrays["limits"] == 0).sum(axis=1) == 1,),
         (
             np.zeros(MAX_CHARS + 2, np.int32),
             np.zeros((2, MAX_TERMS), np.uint64),
             np.zeros((2, MAX_TERMS), np.int32),
             np.zeros(1024, np.uint8),
-            np.zeros(max(MAX_TERMS, hidden), np.float32),
-            np.zeros(inputs + width, np.float32)[:inputs],
-            np.zeros(width, np.float32),
+            aligned_zeros(max(MAX_TERMS, hidden)),
+            aligned_zeros(inputs + width)[:inputs],
+            aligned_zeros(width),
         ),
     )
 
@@ -89,12 +104,26 @@ def word_inputs(tables: WordTables, words: Strings) -> tuple[Array, Array]:
 @kernel
 def _all_inputs(data: Array, offsets: Array, tables: Any, inputs: Array, groups: Array) -> None:
     for word in range(len(inputs)):
-        groups[word] = _inputs(data, int(offsets[word]), int(offsets[word + 1]), tables, inputs[word])
+        at, end = offsets[word], offsets[word + 1]
+        size, groups[word] = _describe(data, at, end, tables[0], tables, inputs[word])
+        _inputs(data, at, end, size, tables[0], tables, inputs[word])
 
 
-@inner
-def _inputs(data: Array, at: int, end: int, tables: Any, out: Array) -> int:
-    width, ngrams, subwords, lexicon, network, scratch = tables
+@inlined
+def _describe(data: Array, at: int, end: int, width: int, tables: Any, out: Array) -> tuple[int, int]:
+    """Start the word's inputs with its shapes. Returns the size of its normal form, and its group."""
+    chars, shapes = tables[5][0], out[BLOCKS * width :]
+    size, kind = normalize(data, at, end, chars[1:]), kind_of(data, at, end)
+    mark_ends(chars, size)
+    for lane in range(0, len(out), LANES):
+        store(out, lane, fill(0))
+    script = shape(data, at, end, kind, size, shapes)
+    return size, kind if kind != WORD or script == 0 else group_of_script(script, int(shapes[10]))
+
+
+@inlined
+def _inputs(data: Array, at: int, end: int, size: int, width: int, tables: Any, out: Array) -> None:
+    _, ngrams, subwords, lexicon, network, scratch = tables
     slots, idf, ngram_rows, ngram_scale, shortest, longest, ends = ngrams
     word_slots, subword_table, subword_scale, known, buckets, least, most = subwords
     index, fact_keys, facts, stem_columns, english, with_ending, _ = lexicon
@@ -102,8 +131,6 @@ def _inputs(data: Array, at: int, end: int, tables: Any, out: Array) -> int:
     shapes, stride = out[BLOCKS * width :], len(ngram_scale)
 
     # Each step starts its reads from memory, and other work fills the wait.
-    size = normalize(data, at, end, chars[1:])
-    mark_ends(chars, size)
     probes = probe_keys(data, at, end, chars, size, index, keys[1]) if len(index) else 0
     parts = subword_rows(chars, size, word_slots, known, buckets, least, most, rows[1])
     for part in range(parts):
@@ -112,10 +139,6 @@ def _inputs(data: Array, at: int, end: int, tables: Any, out: Array) -> int:
     terms = term_rows(slots, idf, keys[0], ngram_keys(chars, size, shortest, longest, ends, keys[0]), rows[0])
     for term in range(terms):
         prefetch(ngram_rows, rows[0, term] * stride)
-    for lane in range(0, len(out), LANES):
-        store(out, lane, fill(0))
-    kind = kind_of(data, at, end)
-    script = shape(data, at, end, kind, size, shapes)
     evidence = shapes[_SHAPES:]
     add_evidence(
         index, fact_keys, facts, stem_columns, english, with_ending, chars, size, keys[1], probes, evidence
@@ -144,7 +167,6 @@ def _inputs(data: Array, at: int, end: int, tables: Any, out: Array) -> int:
         store(logits, lane, times(score, SVM_SCALE))
         store(out, BAYES * width + lane, larger(add(load(out, BAYES * width + lane), 1 - best), -1))
     softmax(logits, width, out, SOFTENED * width)
-    return kind if kind != WORD or script == 0 else group_of_script(script, int(shapes[10]))
 
 
 @either
@@ -158,13 +180,17 @@ def is_word(group: Any) -> Any:
     return (group == WORD) | (group >= _KINDS)
 
 
-@inner
-def score_word(data: Array, at: int, end: int, tables: Any, out: Array, row: int) -> bool:
+@inlined
+def score_word(data: Array, at: int, end: int, width: int, tables: Any, out: Array, row: int) -> bool:
     """Write the word's label probabilities at `out[row:]`. Returns whether it is of the kind WORD."""
-    width, _, _, lexicon, network, scratch = tables
-    _, hidden_weights, output_weights, limits, units = network
+    _, _, _, lexicon, network, scratch = tables
+    _, hidden_weights, output_weights, limits, units, settled = network
     hidden, inputs, logits = scratch[4:]
-    group = _inputs(data, at, end, tables, inputs)
+    size, group = _describe(data, at, end, width, tables, inputs)
+    if settled[group] and lexicon[6] < 0:  # only a correction could overrule the limits
+        softmax(limits[group * width :], width, out, row)
+        return is_word(group)  # type: ignore[no-any-return]
+    _inputs(data, at, end, size, width, tables, inputs)
     count = len(inputs) - width
     add_layer(inputs[width:], count, hidden_weights, 0, hidden_weights[count * units :], units, 0.0, hidden)
     add_output(hidden, units, output_weights, width, logits)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dravlid.compiled import Array, inner, kernel
+from dravlid.text.chunks import CHUNK, copy_chunk, leading_letters, with_spare
 from dravlid.text.patterns import link_end, scheme_start, symbol_end, tag_end
 from dravlid.text.unicode import (
     DIGIT,
@@ -18,6 +19,7 @@ from dravlid.text.unicode import (
     SPACE,
     class_of,
     decode,
+    is_indic_letter,
     script_of,
 )
 from dravlid.text.words import Strings, Words
@@ -37,9 +39,9 @@ def tokenize(data: Array, offsets: Array) -> Tokens:
     """Split the UTF-8 posts `data[offsets[p]:offsets[p + 1]]`."""
     # Room for a token in every byte. Pages that stay untouched cost nothing.
     size = len(data)
-    text, posts = np.empty(size, np.uint8), np.empty(len(offsets), np.int32)
+    text, posts = np.empty(size + CHUNK, np.uint8), np.empty(len(offsets), np.int32)
     bounds = np.empty((3, size + 1), np.int32)
-    count = _split(data, offsets, text, bounds, posts)
+    count = _split(with_spare(data), offsets, text, bounds, posts)
     words = Words(text[: bounds[0, count]], bounds[0, : count + 1], posts)
     return Tokens(words, bounds[1, :count], bounds[2, :count])
 
@@ -115,7 +117,7 @@ def _token_end(data: Array, at: int, end: int, kind: int) -> int:
     stop = _word_end(data, at, end)
     if stop == at:
         return _keycap_end(data, at, end)
-    if stop < end and data[stop] > 32 and data[at] < 0x80:
+    if stop < end and data[stop] > 32:
         special = max(link_end(data, at, end), symbol_end(data, at, end))
         if special > at:
             return special
@@ -130,10 +132,10 @@ def _split(data: Array, offsets: Array, text: Array, bounds: Array, posts: Array
     for post in range(len(offsets) - 1):
         at, end, position = int(offsets[post]), int(offsets[post + 1]), 0
         while at < end:
-            # Most tokens are ASCII letters up to a space, and need none of the rules.
-            stop = at
-            while stop < end and np.uint8((data[np.uint64(stop)] | 32) - 97) < 26:
-                stop += 1
+            # Most tokens are letters up to a space, and need none of the rules.
+            stop = min(at + leading_letters(data, at), end)
+            while stop + 3 <= end and is_indic_letter(data, stop):
+                stop += 3
             if stop == at or (stop < end and data[stop] != 32):
                 code, after = decode(data, at, end)
                 kind = class_of(code)
@@ -143,10 +145,9 @@ def _split(data: Array, offsets: Array, text: Array, bounds: Array, posts: Array
                 stop = max(_token_end(data, at, end, kind), after)
             bounds[1, count] = position
             while at < stop:
-                byte = data[np.uint64(at)]
-                text[np.uint64(size)] = byte
-                position += byte & 0xC0 != 0x80
-                at, size = at + 1, size + 1
+                step = min(stop - at, CHUNK)
+                position += copy_chunk(data, at, text, size, step)
+                at, size = at + step, size + step
             bounds[2, count] = position
             count += 1
             bounds[0, count] = size

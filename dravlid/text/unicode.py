@@ -15,6 +15,7 @@ LATIN, OTHER_SCRIPT = 1, len(SCRIPTS) - 1
 with np.load(Path(__file__).with_name("unicode.npz")) as _tables:
     _INDEX, _BLOCKS, _FOLDS = _tables["index"], _tables["blocks"], _tables["folds"]
 _ASCII = _BLOCKS[int(_INDEX[0]) * 128 :][:128].copy()
+_UP_TO_INDIC = np.isin(_BLOCKS.reshape(-1, 128)[_INDEX[:32]].ravel() & 15, (LETTER, MARK))
 
 
 @inner
@@ -56,6 +57,13 @@ def properties(code: int) -> int:
 @inner
 def class_of(code: int) -> int:
     return properties(code) & 15
+
+
+@inner
+def is_indic_letter(data: Array, at: int) -> bool:
+    """Whether the next three bytes are a letter or vowel sign from U+0800 to U+0FFF."""
+    first, second, third = data[np.uint64(at)], data[np.uint64(at + 1)], data[np.uint64(at + 2)]
+    return bool(first == 0xE0 and _UP_TO_INDIC[np.uint64((second & 63) << 6 | third & 63)])
 
 
 @inner

@@ -15,7 +15,7 @@ from dravlid.features.lexicon import EXACT, LOOSE, SKELETON, STEM, TYPED, Lexico
 from dravlid.features.matrix import WordFeatures
 from dravlid.features.shape import SHAPES
 from dravlid.features.subwords import Embedding
-from dravlid.models.context import POST_BLOCKS, WORD_BLOCKS, context_inputs
+from dravlid.models.context import POST_BLOCKS, SETTLED, WORD_BLOCKS, context_inputs
 from dravlid.models.saved import Model
 from dravlid.models.word_scores import (
     BLOCKS,
@@ -68,6 +68,7 @@ def fit_linear(
         in_context = is_word(groups[rows])
         posts = np.append(0, np.cumsum(in_context))[examples.posts]
         weights = weights[in_context] * np.repeat(np.diff(posts) > 1, np.diff(posts))
+        weights *= chances.max(axis=1)[rows[in_context]] < SETTLED
         if weights.any():
             prior = np.average(chances[rows[in_context]], axis=0, weights=examples.weights[in_context])
             competing = [examples.labels.index(label) for label in knowledge.rivals]
