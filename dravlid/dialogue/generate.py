@@ -23,6 +23,7 @@ with needs_extra("dialogue"):
     from dravlid.dialogue.output import Output, Row, show_by_variety, show_estimate
     from dravlid.dialogue.prompts import Variety, find_varieties
     from dravlid.dialogue.selfplay import SCHEMA, Story, Writer
+    from dravlid.dialogue.url_list import is_url_list, listed_urls
 
 JOB = "generate-dialogues"
 
@@ -30,7 +31,7 @@ JOB = "generate-dialogues"
 class Settings(ModelSettings, LlmSettings):
     """Generate a code-mixed dialogue about each document in each variety, and keep the valid ones."""
 
-    input: str = Field(description="a folder of HTML, PDF and text files, or a file with a URL on each line")
+    input: str = Field(description="a folder of HTML, PDF and text files, or a text or CSV file of URLs")
     output: str = Field(description="the folder to write")
     overwrite: bool = Field(False, description="replace earlier output even if results are lost")
     varieties: CommaList = Field(min_length=1, description="such as ta-roman,kn-native; 'all' for the 18")
@@ -86,8 +87,8 @@ def _sources(store: Store, path: str) -> tuple[Callable[[Iterable[Row]], Iterato
     if not files:
         raise DravlidError(f"there are no files at {shown(path)}")
     if files[0].path == path:
-        if sources.listed_urls(store.read(path, 0, 100_000)):
-            return sources.read_urls, ({"source": url} for url in sources.listed_urls(store.read(path)) or ())
+        if is_url_list(path, store.read(path, 0, 100_000)):
+            return sources.read_urls, [{"source": url} for url in listed_urls(shown(path), store.read(path))]
         path = path.rpartition("/")[0]
     return sources.read_files, (
         sources.load_file(file.path[len(path) + 1 :], file.size, partial(store.read, file.path))

@@ -36,8 +36,10 @@ class Output:
         self._files = 0
         self._dropped: set[str] = set()
         if publication.earlier and not publication.overwrite:
-            if (before := publication.earlier["settings"]["llm"]) != llm.settings.llm:
-                publication.refuse_drop(f"they were made with {before}")
+            # Each of these changes every reply, so refuse before any is paid for.
+            for name, value in llm.settings.model_dump(include={"llm", "seed", "temperature"}).items():
+                if (before := publication.earlier["settings"][name]) != value:
+                    publication.refuse_drop(f"they were made with --{name} {before}")
             for table in read_tables(publication.store, publication.output, ["conversation_id"]):
                 self._dropped.update(table["conversation_id"].to_pylist())
 

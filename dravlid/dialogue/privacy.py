@@ -19,6 +19,10 @@ _DIGITS = re.compile(
     rf"(?P<figure>(?:{'|'.join(_FIGURES)})(?!\d))|(?:\(?\+|\((?=\d+\)))?\d(?:{_GAP}{{0,3}}\d)*"
 )
 _AMOUNT = re.compile(r"\d+(?:\.\d+)?")
+# Names and URLs are full of long ids, so there a phone number needs a country code or a mobile's form.
+_PHONE_IN_NAME = re.compile(r"\+\d(?:[ -]?\d){9,}|(?<![^\W_])[6-9]\d{4}[ -]?\d{5}(?![^\W_])")
+_LOGIN = re.compile(r"(?<=://)[^/?#]*@")
+_SECRET = re.compile(r"([?&][\w-]{0,40}(?:key|token|secret|password|sig|signature|credential)=)[^&#]*", re.I)
 
 
 def _mask_phone(match: re.Match[str]) -> str:
@@ -31,6 +35,12 @@ def _mask_phone(match: re.Match[str]) -> str:
 def mask(text: str) -> str:
     """Replace e-mail addresses and phone numbers, whatever script their digits are in."""
     return _DIGITS.sub(_mask_phone, _EMAIL.sub("[email]", text) if "@" in text else text)
+
+
+def mask_name(name: str) -> str:
+    """A file's name or a URL, without contact details, passwords or access keys."""
+    name = _SECRET.sub(r"\1[secret]", _LOGIN.sub("", name)).replace("%40", "@")
+    return _PHONE_IN_NAME.sub("[phone]", _EMAIL.sub("[email]", name))
 
 
 def passages(text: str) -> frozenset[int]:

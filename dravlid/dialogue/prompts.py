@@ -61,10 +61,10 @@ class Prompts(Strict):
 
     summary: str
     turn: str
-    opening: str
+    opening: str = Field(min_length=1)  # servers refuse an empty message
     native: str
     roman: str
-    retry: str
+    retry: str = Field(min_length=1)
     judge: str
     personas: dict[str, tuple[str, str]] = Field(min_length=1)
 

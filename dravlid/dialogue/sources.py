@@ -4,7 +4,6 @@ import asyncio
 import io
 import ipaddress
 import logging
-import re
 import socket
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +14,8 @@ from typing import Any
 import httpx2
 
 from dravlid import __version__
-from dravlid.dialogue.privacy import mask
+from dravlid.dialogue.privacy import mask, mask_name
+from dravlid.dialogue.url_list import URL
 
 MIN_WORDS = 100
 MAX_WORDS = 2000  # the rest is not sent: news leads with its facts, and small context windows are common
@@ -40,7 +40,6 @@ _KIND_OF_MEDIA = {
     "text/plain": "text",
     "text/markdown": "text",
 }
-_URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _OTHER_KIND = "not an HTML, PDF or text document"
 _NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
 _TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
@@ -55,7 +54,7 @@ class _Unreadable(Exception):
 def load_file(name: str, size: int, read: Callable[[], bytes]) -> Row:
     """A file's `source`, `kind` and `content`, or the `reason` not to read it."""
     kind = _KIND_OF_SUFFIX.get(PurePosixPath(name).suffix.lower())
-    source = name.encode("utf-8", "replace").decode()  # a file's name need not be Unicode
+    source = mask_name(name.encode("utf-8", "replace").decode())  # a file's name need not be Unicode
     if not kind or size > MAX_BYTES:
         return {"source": source, "reason": _TOO_LARGE if kind else _OTHER_KIND}
     try:
@@ -70,20 +69,12 @@ def read_files(files: Iterable[Row]) -> Iterator[Row]:
         yield file if "reason" in file else _document(file["source"], file["content"], file["kind"])
 
 
-def listed_urls(content: bytes) -> list[str] | None:
-    """The distinct lines of a list of URLs, or None if the file is something else."""
-    lines = [line.strip(' \t",;') for line in content.decode("utf-8-sig", "replace").splitlines()]
-    lines = [line for line in lines if line and not line.startswith("#")]
-    urls = sum(bool(_URL.fullmatch(line)) for line in lines)
-    return list(dict.fromkeys(lines)) if urls and 2 * urls >= len(lines) else None
-
-
 def read_urls(rows: Iterable[Row]) -> Iterator[Row]:
     """As `read_files`, for rows whose `source` is a URL."""
     urls = (row["source"] for row in rows)
     while batch := list(islice(urls, FETCHES_AT_ONCE)):
         for url, page in zip(batch, asyncio.run(_fetch_all(batch)), strict=True):
-            source = re.sub(r"(?<=//)[^/?#]*@", "", url, count=1)  # a password is not for the output
+            source = mask_name(url)
             if isinstance(page, BaseException):
                 yield {"source": source, "reason": _reason(page)}
             else:
@@ -123,7 +114,7 @@ def _main_text(content: bytes, kind: str | None, encoding: str | None) -> str:
     if kind == "text" and text.count("\0") > len(text) / 4:  # UTF-16 can pass for UTF-8
         raise _Unreadable(_NOT_UTF8)
     text = text.replace("\0", " ")
-    words = [word[:100] for word in _URL.sub(" ", text).split(maxsplit=MAX_WORDS)[:MAX_WORDS]]
+    words = [word[:100] for word in URL.sub(" ", text).split(maxsplit=MAX_WORDS)[:MAX_WORDS]]
     count = sum(any(character.isalnum() for character in word) for word in words)
     if count < MIN_WORDS:
         raise _Unreadable(f"{count} words, under {MIN_WORDS}")
@@ -151,7 +142,7 @@ async def _fetch_all(urls: list[str]) -> list[tuple[bytes, str | None, str | Non
 
 
 async def _fetch(client: httpx2.AsyncClient, url: str) -> tuple[bytes, str | None, str | None]:
-    if not _URL.fullmatch(url):
+    if not URL.fullmatch(url):
         raise _Unreadable("not an http or https URL")
     request = client.build_request("GET", url)
     listed_host = request.url.host

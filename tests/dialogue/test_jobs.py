@@ -141,10 +141,12 @@ def test_when_nothing_passes_the_rejects_are_published_and_the_exit_code_says_so
     assert [row["reason"] for row in rejects(tmp_path / "out")] == ["fewer than 50 words"] * 4
 
 
-def test_a_run_that_would_lose_conversations_needs_overwrite(generate, docs, tmp_path):
+def test_a_run_that_would_lose_conversations_needs_overwrite(generate, server, docs, tmp_path):
     assert generate() == 0
     before = everything_in(tmp_path / "out")
-    assert generate("--varieties", "ta-roman") == generate("--llm", "another") == 5
+    server.requests.clear()
+    assert generate("--varieties", "ta-roman") == generate("--llm", "another") == generate("--seed", "1") == 5
+    assert not server.requests
     (docs / "_a.txt").unlink()
     assert generate() == 5
     assert everything_in(tmp_path / "out") == before

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dravlid.dialogue.privacy import mask, passages
+from dravlid.dialogue.privacy import mask, mask_name, passages
 
 
 @pytest.mark.parametrize(
@@ -58,6 +58,24 @@ def test_figures_and_dates_are_kept(text):
 @given(st.text("0123456789 +-.()a@"))
 def test_no_run_of_ten_digits_survives(text):
     assert not any(len(part) >= 10 for part in "".join(c if c.isdigit() else " " for c in mask(text)).split())
+
+
+@pytest.mark.parametrize(
+    ("name", "masked"),
+    [
+        ("Chat with +91 98765 43210.txt", "Chat with [phone].txt"),
+        ("calls/ravi_9876543210.txt", "calls/ravi_[phone].txt"),
+        ("mail/ravi@example.com/1.txt", "mail/[email]/1.txt"),
+        ("http://me:pw@a.example/?to=ravi%40example.com", "http://a.example/?to=[email]"),
+        (
+            "http://a.example/?id=7&api_key=abc&Signature=x",
+            "http://a.example/?id=7&api_key=[secret]&Signature=[secret]",
+        ),
+        ("http://a.example/@ravi/1705312345-a9876543210.html", None),
+    ],
+)
+def test_a_sources_name_loses_contacts_and_secrets_but_not_ids(name, masked):
+    assert mask_name(name) == (masked or name)
 
 
 def test_a_passage_is_twelve_words_in_any_case_or_punctuation():

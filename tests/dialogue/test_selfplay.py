@@ -69,8 +69,6 @@ def test_each_turn_is_one_call_with_the_summary_the_persona_and_the_history(writ
 def test_a_good_dialogue_is_kept_in_every_variety(writer, story, server, variety):
     server.reply = lambda _: f"{GOOD_TURNS[variety]} {len(server.requests)}"
     row = writer.converse((story, VARIETIES[variety]))
-    if variety == "tcy-native" and row.get("reason") == "language is not tcy":
-        pytest.xfail("the bundled model takes Tulu in Kannada script for Kannada")
     assert row.get("reason") is None
     assert {turn["lid_language"] for turn in row["turns"]} == {VARIETIES[variety].language}
 

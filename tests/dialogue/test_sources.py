@@ -71,12 +71,6 @@ def test_an_unusable_file_is_rejected_with_its_reason(name, content, reason):
     assert reason in read(name, content)["reason"]
 
 
-def test_a_list_of_urls_is_known_as_spreadsheets_save_it():
-    saved = '\ufeffURL\r\n"http://news.example/a"\r\n\r\n# old\r\nhttp://news.example/b;\r\nhttp://news.example/a\r\n'
-    assert sources.listed_urls(saved.encode()) == ["URL", "http://news.example/a", "http://news.example/b"]
-    assert sources.listed_urls(b"A story.\nIt goes on.\nhttp://news.example/a") is None
-
-
 def test_pages_are_fetched_and_failures_stop_nothing(server, scripted):
     text = scripted.article("café")
     server.pages = {
