@@ -57,7 +57,7 @@ def measure_corpus(
     """Measure many posts together.
 
     For a model of your own, pass `tagger.languages` and `tagger.mixed`; all other labels are then
-    language-independent. `k` is the M-index's number of languages: by default, as many as occur.
+    language-independent. The M-index covers the `k` commonest languages: by default, all that occur.
     """
     codes: dict[str, int] = {}
     labels: list[int] = []
@@ -118,6 +118,7 @@ def _ratio(part: float, whole: float) -> float | None:
 
 
 def _m_index(words: Sequence[int], k: int) -> float | None:
+    words = sorted(words, reverse=True)[:k]  # with more than k languages, the formula would pass 1
     squares = sum(count**2 for count in words)
     return _ratio(sum(words) ** 2 - squares, (k - 1) * squares)
 

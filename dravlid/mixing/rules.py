@@ -17,8 +17,12 @@ SCRIPTS = ("roman", "native", "both")
 class Rules(Strict):
     """What to keep. A rule that is not set passes every post."""
 
-    languages: CommaList | None = Field(None, description="the post languages to keep, such as ta,hi")
-    scripts: CommaList | None = Field(None, description="the scripts to keep, among roman,native,both")
+    languages: CommaList | None = Field(
+        None, min_length=1, description="the post languages to keep, such as ta,hi"
+    )
+    scripts: CommaList | None = Field(
+        None, min_length=1, description="the scripts to keep, among roman,native,both"
+    )
     min_words: int = Field(0, ge=0, description="the fewest words; emoji, links and numbers do not count")
     min_cmi: float = Field(0, ge=0, le=100, description="the lowest CMI to keep, from 0 to 100")
     min_confidence: float = Field(0, ge=0, le=1, description="the lowest mean confidence of a post's words")
@@ -26,6 +30,7 @@ class Rules(Strict):
     @field_validator("scripts")
     @classmethod
     def _known_scripts(cls, names: list[str] | None) -> list[str] | None:
+        names = names and [name.lower() for name in names]
         if unknown := set(names or ()) - set(SCRIPTS):
             raise ValueError(f"{', '.join(sorted(unknown))} is not one of {', '.join(SCRIPTS)}")
         return names

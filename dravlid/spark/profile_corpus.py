@@ -43,7 +43,9 @@ class Settings(TaggedSettings):
 
     by: CommaList = Field([], description="the columns to group by, such as language,script,channel")
     day_from: str | None = Field(None, description="also group by the day of this date or time column")
-    k: int | None = Field(None, ge=2, description="the M-index's number of languages (default: those found)")
+    k: int | None = Field(
+        None, ge=2, description="the M-index covers the k commonest languages (default: all)"
+    )
     model: str = Field("bundled", description="says which labels are languages, if there is no _run.json")
 
 

@@ -63,6 +63,7 @@ def test_an_empty_corpus_has_no_measures():
 def test_k_can_be_fixed():
     assert measure(["ta", "ta"], k=2).m_index == 0
     assert measure(["ta", "en"], k=3).m_index == 0.5
+    assert measure(["hi", "ta", "en", "ta", "en", "mixed"], k=2).m_index == 1
 
 
 def test_a_users_model_says_which_labels_are_languages():

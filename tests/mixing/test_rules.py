@@ -41,6 +41,16 @@ def test_an_unknown_script_is_refused():
         validate(Rules, {"scripts": "latin"})
 
 
+def test_scripts_are_named_in_any_letter_case():
+    assert validate(Rules, {"scripts": "Roman, BOTH"}).scripts == ["roman", "both"]
+
+
+@pytest.mark.parametrize("rule", ["languages", "scripts"])
+def test_an_empty_list_does_not_silently_keep_everything(rule):
+    with pytest.raises(DravlidError, match=f"{rule}: .*at least 1"):
+        validate(Rules, {rule: ""})
+
+
 def test_indictalks_varieties_differ_in_script(labelled_posts):
     posts = labelled_posts(
         [
