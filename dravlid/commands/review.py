@@ -1,6 +1,7 @@
 """`dravlid review`."""
 
 import csv
+import shlex
 from pathlib import Path
 
 from pydantic import Field
@@ -40,5 +41,5 @@ def run(settings: Settings) -> None:
         return
     print(
         f"Wrote {len(words):,} words to {output}. Fill in the label column, save it as CSV UTF-8, then run:\n"
-        f"  dravlid train --base MODEL --train {output} --output NEW_MODEL"
+        f"  dravlid train --base MODEL --train {shlex.quote(str(output))} --output NEW_MODEL"
     )

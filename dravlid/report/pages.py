@@ -44,15 +44,25 @@ def run_page(run: Run, sample: Sample, earlier: Sequence[Run] = ()) -> str:
     )
 
 
-def evaluation_page(evaluation: "Evaluation") -> str:
-    """The scores, the confusion matrix and the commonest errors."""
+def evaluation_page(evaluation: "Evaluation", notes: Sequence[str] = ()) -> str:
+    """The scores, the confusion matrix and the commonest errors, under notes on what was scored and how."""
+    labels, support = evaluation.labels, list(map(sum, evaluation.confusion))
     figures = [
         ("Words", f"{evaluation.macro.support:,}"),
         ("Accuracy", f"{evaluation.accuracy:.3f}"),
         ("Macro F1", f"{evaluation.macro.f1:.3f}"),
         ("Weighted F1", f"{evaluation.weighted.f1:.3f}"),
     ]
-    return render("evaluation.html", labels=evaluation.labels, evaluation=evaluation, figures=figures)
+    return render(
+        "evaluation.html",
+        labels=labels,
+        evaluation=evaluation,
+        figures=figures,
+        notes=notes,
+        # Labels that are only predicted come last, so that the agreements lie on the diagonal.
+        order=sorted(range(len(labels)), key=lambda at: not support[at]),
+        only_predicted=support.count(0),
+    )
 
 
 def _frequent_words(tokens: pa.Table) -> dict[str, list[tuple[str, int]]]:

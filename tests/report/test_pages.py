@@ -125,8 +125,11 @@ def test_a_word_table_with_a_users_labels_is_reported_by_word(labelled_posts):
 
 def test_the_evaluation_page_draws_the_matrix_and_the_errors(page, tmp_path):
     result = evaluate(["ta", "ta", "ta", "en"], ["ta", "en", "en", "hi"], ["படம்", MARKUP, MARKUP, "bro"])
-    opened(page, evaluation_page(result), tmp_path / "evaluation.html")
-    assert cells(page, ".matrix") == [["en", "hi", "ta"], ["en", "·", "1", "·"], ["ta", "2", "·", "1"]]
+    opened(page, evaluation_page(result, [MARKUP]), tmp_path / "evaluation.html")
+    assert cells(page, ".matrix") == [["en", "ta", "hi"], ["en", "·", "·", "1"], ["ta", "2", "1", "·"]]
+    subject, macro = page.locator("main > .note").all_inner_texts()
+    assert subject == MARKUP
+    assert macro.endswith("1 of 3 here.")
     assert cells(page, "#errors")[1:] == [[MARKUP, "ta", "en", "2"], ["bro", "en", "hi", "1"]]
 
 
