@@ -46,7 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (DravlidError, OSError) as error:
-        print(f"dravlid {name}: error: {error}", file=sys.stderr)
+        file = getattr(error, "filename", None)
+        message = f"{file}: {error.strerror}" if isinstance(error, OSError) and file else error
+        print(f"dravlid {name}: error: {message}", file=sys.stderr)
         return error.exit_code if isinstance(error, DravlidError) else 2
     except KeyboardInterrupt:
         return 130

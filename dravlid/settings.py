@@ -1,6 +1,7 @@
 """One typed settings object for each command. Every option is both a flag and a key in `--config`."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -12,6 +13,7 @@ from dravlid.errors import DravlidError
 _PACKAGE = Path(__file__).parent
 # A wheel carries conf/ inside the package; a checkout has it beside.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+_YAML_NULLS = ("", "~", "null")  # a setting left so keeps its default
 
 
 def _split_commas(value: object) -> object:
@@ -40,15 +42,24 @@ S = TypeVar("S", bound=Strict)
 
 
 def read_yaml(name: str | Path) -> dict[str, Any]:
-    """Read a YAML mapping. A `conf/...` path that does not exist here is looked up among the shipped files."""
+    """Read a YAML mapping. A `conf/...` path that does not exist here is looked up in the package."""
     import yaml  # most runs read no file, and start-up time counts
+
+    class Loader(yaml.BaseLoader):
+        """Keeps every scalar as text, so that a label `NO` or a column `007` survives."""
+
+        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+            mapping = super().construct_mapping(node, deep)
+            for key, value in node.value:  # PyYAML lets a later line silently win
+                if self.construct_object(value) != mapping[key.value]:
+                    raise DravlidError(f"{path}, line {key.start_mark.line + 1}: '{key.value}' is set twice")
+            return mapping
 
     path = Path(name)
     if not path.exists() and path.parts[:1] == ("conf",) and CONF.joinpath(*path.parts[1:]).is_file():
         path = CONF.joinpath(*path.parts[1:])
     try:
-        # The base loader keeps every scalar as text, so that a label `NO` or a column `007` survives.
-        values = yaml.load(path.read_bytes(), yaml.BaseLoader)
+        values = yaml.load(path.read_bytes(), Loader)
     except (yaml.YAMLError, RecursionError) as error:
         raise DravlidError(f"{path} is not valid YAML: {error}") from error
     if not isinstance(values, dict | None):
@@ -68,7 +79,8 @@ def validate(cls: type[S], values: dict[str, Any]) -> S:
     except ValidationError as error:
         problems = []
         for item in error.errors():
-            name = ".".join(str(part) for part in item["loc"])
+            # A recipe's family is a step in pydantic's path, but not in the user's file.
+            name = re.sub(r"^recipe\.(linear|neural)\b", "recipe", ".".join(map(str, item["loc"])))
             message = item["msg"].removeprefix("Value error, ")
             if item["type"] == "extra_forbidden":
                 problems.append(f"unknown setting '{name}'")
@@ -84,6 +96,7 @@ def parse(cls: type[S], args: Sequence[str], *, prog: str) -> S:
     parser = argparse.ArgumentParser(
         prog=prog, description=cls.__doc__, argument_default=argparse.SUPPRESS, allow_abbrev=False
     )
+    required = parser.add_argument_group("required, as flags or in --config")
     for name, field in cls.model_fields.items():
         if field.description is None:
             continue
@@ -94,10 +107,12 @@ def parse(cls: type[S], args: Sequence[str], *, prog: str) -> S:
             action: Any = argparse.BooleanOptionalAction if field.default else "store_true"
             parser.add_argument(flag, action=action, help=text)
         elif field.is_required():
-            parser.add_argument(flag, help=f"{text} (required)")
+            required.add_argument(flag, help=text)
         else:
             parser.add_argument(flag, help=f"{text} (default: {field.default})" if field.default else text)
-    parser.add_argument("--config", metavar="FILE", help="a YAML file of these settings; flags override it")
+    holds = "these settings, and a training recipe" if "recipe" in cls.model_fields else "these settings"
+    parser.add_argument("--config", metavar="FILE", help=f"a YAML file of {holds}; flags override it")
     flags = vars(parser.parse_args(args))
     from_file = read_yaml(flags.pop("config")) if "config" in flags else {}
-    return validate(cls, {key.replace("-", "_"): value for key, value in from_file.items()} | flags)
+    given = {key.replace("-", "_"): value for key, value in from_file.items() if value not in _YAML_NULLS}
+    return validate(cls, given | flags)

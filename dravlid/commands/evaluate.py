@@ -1,14 +1,13 @@
 """`dravlid evaluate`."""
 
 import json
-import sys
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from pydantic import Field
 
-from dravlid.commands.labelled import LabelledSettings
+from dravlid.commands.labelled import LabelledSettings, note
 from dravlid.errors import DravlidError
 from dravlid.models.saved import Model, read_model
 from dravlid.report import evaluation_page
@@ -18,17 +17,20 @@ from dravlid.training.background import load_background, without_leaks
 from dravlid.training.corpus import Corpus
 from dravlid.training.evaluation import Evaluation, cross_validate, evaluate, predict
 from dravlid.training.fit import fit
-from dravlid.training.labels import check_known
+from dravlid.training.label_errors import describe_slips, find_slips
 from dravlid.training.recipe import LinearRecipe
-
-_MOST_UNKNOWN = 0.02  # a gold file may hold a rare label that training never saw
 
 
 class Settings(ModelSettings, LabelledSettings):
     """Score a model on a gold file. With --folds, or a recipe in --config, cross-validate on the file."""
 
     gold: Path = Field(description="labelled words: Parquet, CSV, TSV or CoNLL")
-    folds: int | None = Field(None, ge=2, le=100, description="how many folds of whole sentences")
+    folds: int | None = Field(
+        None,
+        ge=2,
+        le=100,
+        description="cross-validate, in this many folds of whole sentences (default with a recipe: 5)",
+    )
     as_json: bool = Field(False, alias="json", description="print JSON")
     report: Path | None = Field(None, description="also write the results as an HTML page")
 
@@ -36,17 +38,22 @@ class Settings(ModelSettings, LabelledSettings):
 def run(settings: Settings) -> None:
     check_not_input(settings.report, settings.gold)
     if settings.folds or settings.recipe:
-        if settings.model_fields_set & set(ModelSettings.model_fields):
-            raise DravlidError("cross-validation trains its own models: give --model, or --folds, not both")
+        if given := settings.model_fields_set & set(ModelSettings.model_fields):
+            flag = "--" + min(given).replace("_", "-")
+            raise DravlidError(
+                f"cross-validation, by --folds or a recipe, trains its own models: drop {flag}"
+            )
         gold = settings.read(settings.gold)
         train = partial(fit, recipe=settings.recipe or LinearRecipe(), scored=[gold])
         predicted = cross_validate(gold, train, settings.folds or 5)
     else:
         model = read_model(settings.model)
-        gold = settings.read(settings.gold, model.manifest["labels"])
-        model = _checked(model, gold, str(settings.gold))
+        gold = settings.read_gold(settings.gold, model.manifest["labels"])
+        model = _fair(model, gold)
         tagger = Tagger(model, languages=settings.languages, min_confidence=settings.min_confidence)
         predicted = predict(tagger, gold)
+    for slip in describe_slips(gold, find_slips(gold)):
+        note(f"{settings.gold}, {slip}. They are scored as they stand.")
     evaluation = evaluate(gold.labels, predicted, gold.words)
     if settings.report:
         settings.report.parent.mkdir(parents=True, exist_ok=True)
@@ -54,22 +61,24 @@ def run(settings: Settings) -> None:
     print(json.dumps(evaluation.as_json(), ensure_ascii=False) if settings.as_json else _text(evaluation))
 
 
-def _checked(model: Model, gold: Corpus, name: str) -> Model:
+def _fair(model: Model, gold: Corpus) -> Model:
     """The model, made fair to score on this file; or a note where it cannot be."""
-    note, manifest = partial(print, "Note:", file=sys.stderr), model.manifest
-    if unknown := [label for label in gold.labels if label not in manifest["labels"]]:
-        if len(unknown) > _MOST_UNKNOWN * len(gold.labels):
-            check_known(unknown, manifest["labels"], of=name)
-        note(f"the model lacks {', '.join(sorted(set(unknown)))}, which count as errors. See --label-map.")
-    corpora = manifest.get("corpora", [])
-    if manifest["data"].get("train") == gold.summary() or (
-        corpora and set(corpora) & set(load_background().overlapping([gold]))
+    data, summary = model.manifest["data"], gold.summary()
+    while "base" in data and data.get("train") != summary:
+        data = data["base"]
+    if data.get("train") == summary:
+        note("the model was trained on this file, so these scores are too high.")
+    elif (corpora := model.manifest.get("corpora")) and (
+        shared := [name for name in load_background().overlapping([gold]) if name in corpora]
     ):
-        note("the model was trained on text in this file, so these scores are too high.")
+        note(
+            f"this file shares text with {', '.join(shared)}, which the model was trained on, "
+            "so these scores may be too high."
+        )
     model, leaking = without_leaks(model, gold)
     if leaking:
         note(
-            f"scored without the background's labels from {', '.join(leaking)}, which share text with this file."
+            f"scored without the background's labels from {', '.join(leaking)}, which share this file's text."
         )
     return model
 

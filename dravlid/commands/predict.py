@@ -1,55 +1,69 @@
 """`dravlid predict`."""
 
 import csv
+import io
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from pydantic import Field
 
+from dravlid.commands.labelled import WordTableSettings, note
 from dravlid.errors import DravlidError
 from dravlid.settings import ModelSettings, check_not_input
 from dravlid.tagger import load
-from dravlid.training.labels import read_label_map
+from dravlid.training.background import without_leaks
+from dravlid.training.corpus import Corpus
+from dravlid.training.labels import read_label_map, renamed
 from dravlid.training.readers import group_sentences
-from dravlid.training.tables import Columns, escape_cell, read_rows
+from dravlid.training.tables import Row, escape_cell, read_rows
 
 # A scorer compares words, so `-` and `@name` stay exact. What could call or refer to anything is escaped.
-_RUNS_AS_FORMULA = re.compile(r"=.*\w|[+\-@].*\w.*[(|!]")
+_RUNS_AS_FORMULA = re.compile(r"=\W*+\w|[+\-@]\W*+\w.*[(|!]", re.DOTALL)
 
 
-class Settings(ModelSettings):
+class Settings(ModelSettings, WordTableSettings):
     """Write a shared-task run: a header, then word,label for each row of the input, in order."""
 
-    input: Path = Field(description="words: Parquet, CSV, TSV, or a word on each line")
+    input: Path = Field(description="words: Parquet, CSV, TSV, CoNLL, or a word on each line")
     output: Path = Field(description="the CSV file to write; a .tsv name gives tabs")
-    word_column: str | None = Field(None, description="the column of words: a name, or a number from 1")
-    label_map: Path | None = Field(None, description="a YAML file of 'from: to' lines to rename labels")
+    overwrite: bool = Field(False, description="replace the output file")
 
 
 def run(settings: Settings) -> None:
-    check_not_input(settings.output, settings.input)
+    output = settings.output
+    check_not_input(output, settings.input)
+    label_map = read_label_map(settings.label_map)
     tagger = load(settings.model, languages=settings.languages, min_confidence=settings.min_confidence)
-    rows, has_header = read_rows(settings.input, Columns(settings.word_column, labelled=False))
-    sentences = group_sentences(rows, has_header)
+    rows, is_table = read_rows(settings.input, settings.columns)
+    sentences = group_sentences(rows, is_table)
     if not sentences:
         raise DravlidError(f"{settings.input} holds no words")
+    # A run has the labels that every other interface gives, so the model cannot be changed for it.
+    if shared := without_leaks(tagger.model, Corpus.of([(r.word, "") for r in s] for s in sentences))[1]:
+        note(
+            f"this file shares text with {', '.join(shared)}, whose labels the model drew on. "
+            "For a fair run, train with conf/closed-track.yaml; for a fair score, use dravlid evaluate."
+        )
     ordered = [row for sentence in sentences for row in sentence]
     tagged = tagger.tag_word_column([row.word for row in ordered], np.cumsum([0, *map(len, sentences)]))
-    labels, renamed = (
-        dict(zip(ordered, tagged["lid_label"].to_pylist(), strict=True)),
-        read_label_map(settings.label_map),
-    )
-    settings.output.parent.mkdir(parents=True, exist_ok=True)
-    with settings.output.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(
-            file, delimiter="\t" if settings.output.suffix == ".tsv" else ",", lineterminator="\n"
-        )
-        writer.writerow(["word", "label"])
-        for row in rows:
-            word, label = (
-                escape_cell(row.word) if _RUNS_AS_FORMULA.match(row.word) else row.word,
-                labels.get(row, ""),
-            )
-            writer.writerow([word, renamed.get(label, label)])
-    print(f"Wrote {len(rows):,} rows to {settings.output}.")
+    labels = renamed(tagged["lid_label"].fill_null("").to_pylist(), label_map)
+    separator = "\t" if output.suffix.lower() == ".tsv" else ","
+    content = _as_run(rows, dict(zip(ordered, labels, strict=True)), separator)
+    if output.is_file() and not settings.overwrite and output.read_bytes() not in (b"", content):
+        raise DravlidError(f"{output} exists. Add --overwrite to replace it")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(content)
+    print(f"Wrote {len(rows):,} rows to {output}.")
+
+
+def _as_run(rows: Sequence[Row], labels: Mapping[Row, str], separator: str) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(["word", "label"])
+    for row in rows:
+        word = escape_cell(row.word) if _RUNS_AS_FORMULA.match(row.word) else row.word
+        # An empty line stays one, so a scorer that skips it in the input skips it here too.
+        writer.writerow([] if row.blank else [word, labels.get(row, "")])
+    return text.getvalue().encode()

@@ -46,7 +46,7 @@ def _lines() -> Iterator[list[str]]:
         if len(rest) > MAX_POST_BYTES:
             raise DravlidError(f"a line is longer than the limit of {MAX_POST_BYTES:,} bytes")
     if rest:
-        yield [rest.decode(encoding, "replace")]
+        yield [rest.decode(encoding, "replace").removesuffix("\r")]
 
 
 def _as_json(post: Post) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import Field, TypeAdapter
 
-from dravlid.commands.labelled import LabelledSettings
+from dravlid.commands.labelled import LabelledSettings, note
 from dravlid.errors import DravlidError
 from dravlid.features.matrix import WordFeatures
 from dravlid.models.saved import check_destination, read_model, write_model
@@ -13,7 +13,6 @@ from dravlid.settings import CommaList
 from dravlid.training.embeddings import read_embedding
 from dravlid.training.fit import fit
 from dravlid.training.label_errors import describe_errors
-from dravlid.training.labels import check_known
 from dravlid.training.linear import Featurize
 from dravlid.training.readers import read_posts
 from dravlid.training.recipe import LinearRecipe, Recipe
@@ -26,10 +25,10 @@ class Settings(LabelledSettings):
     output: Path = Field(description="the model folder to write")
     validation: Path | None = Field(None, description="labelled words to score the model on")
     base: str | None = Field(None, description="a model folder, or 'bundled', to adapt to these words")
-    unlabelled: Path | None = Field(None, description="posts for FastText: a text file, or Parquet")
+    unlabelled: Path | None = Field(None, description="posts to train FastText on: lines of text, or Parquet")
     fasttext: Path | None = Field(None, description="your own fastText .bin, in place of training one")
     language_labels: CommaList | None = Field(
-        None, description="the labels that are languages, such as tm,en"
+        None, description="the labels that are languages, such as tm,en (default: told by their names)"
     )
     overwrite: bool = Field(False, description="replace a model in the output folder")
 
@@ -42,13 +41,15 @@ def run(settings: Settings, featurize: Featurize = WordFeatures.transform) -> No
         raise DravlidError("give --unlabelled or --fasttext, not both")
     if (settings.unlabelled or settings.fasttext) and (base or not isinstance(recipe, LinearRecipe)):
         raise DravlidError("--unlabelled and --fasttext are only for a linear model trained from scratch")
+    if base and isinstance(settings.recipe, LinearRecipe) and base.manifest["family"] == "linear":
+        raise DravlidError("--base keeps a linear model's weights, so a recipe has no effect. Leave one out")
     known = base.manifest["labels"] if base else []
     corpus, validation = settings.read(settings.train, known), None
     if settings.validation:
-        known = sorted({*known, *corpus.labels})
-        validation = settings.read(settings.validation, known)
-        if set(known).isdisjoint(validation.labels):
-            check_known(validation.labels, known, of=str(settings.validation))
+        validation = settings.read_gold(settings.validation, sorted({*known, *corpus.labels}))
+        taught = set(map(tuple, corpus.sentences()))
+        if 2 * sum(tuple(sentence) in taught for sentence in validation.sentences()) > validation.size:
+            note(f"most of {settings.validation} is also in {settings.train}, so its scores are too high.")
     if errors := describe_errors(corpus):
         print(f"Likely label errors in {settings.train}:", *errors, sep="\n  ", file=sys.stderr)
     model = fit(
@@ -69,7 +70,7 @@ def run(settings: Settings, featurize: Featurize = WordFeatures.transform) -> No
     print(
         f"Labels: {', '.join(manifest['labels'])}. Languages: {', '.join(manifest['languages']) or 'none'}."
     )
-    if left_out := manifest.get("background", {}).get("left_out"):
+    if not base and (left_out := manifest.get("background", {}).get("left_out")):
         print(f"Background labels left out, as they share text with yours: {', '.join(left_out)}.")
     if scores := manifest["scores"].get("validation"):
         print(f"Validation: accuracy {scores['accuracy']:.4f}, macro F1 {scores['macro_f1']:.4f}.")

@@ -15,6 +15,7 @@ SCRIPTS = ["Latin", "Tamil", "Telugu", "Malayalam", "Kannada", "Devanagari", "Be
 CLASS_PATTERNS = {  # later patterns win
     "space": r"[\p{Z}\p{Cc}\p{Cf}\u2800]",
     "letter": r"\p{L}",
+    "punct": "ʖ",  # no alphabet has it, but ( ͡° ͜ʖ ͡°) does
     "digit": r"\p{Nd}",
     "mark": r"\p{M}",
     "joiner": r"[\u200c\u200d\u00ad\u2060\u034f\p{Variation_Selector}]",

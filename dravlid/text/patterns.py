@@ -29,6 +29,7 @@ _DOMAINS = _packed("com", "org", "net", "edu", "gov")
 # Other endings are words too ("super.in"), so they need a path after them.
 _DOMAINS_WITH_PATH = _packed("in", "co", "be", "ly", "me", "gl", "io", "tv", "gg", "ee", "app", "watch")
 _DOT, _AT, _SLASH, _COLON, _AMP, _HASH, _SEMICOLON, _LESS, _THREE, _LOW, _X, _D = b".@/:&#;<3_xD"
+_OPEN, _CLOSE = b"()"
 
 
 @inner
@@ -63,13 +64,15 @@ def _last_label(data: Array, at: int, end: int) -> tuple[int, int]:
 
 @inner
 def _url_end(data: Array, at: int, end: int) -> int:
-    last = at
+    last, depth = at, 0
     while at < end:
         code, after = decode(data, at, end)
         if class_of(code) == SPACE or class_of(code) >= EMOJI or _NOT_IN_URL[data[at]]:
             break
-        if not _NOT_LAST_IN_URL[data[at]] and (code < 128 or class_of(code) != PUNCT):
-            last = after
+        if code == _CLOSE and depth:  # as in wiki/Vikram_(film)
+            last, depth = after, depth - 1
+        elif not _NOT_LAST_IN_URL[data[at]] and (code < 128 or class_of(code) != PUNCT):
+            last, depth = after, depth + (code == _OPEN)
         at = after
     return last
 
@@ -135,7 +138,7 @@ def tag_end(data: Array, at: int, end: int) -> int:
 
 @inner
 def symbol_end(data: Array, at: int, end: int) -> int:
-    """An emoticon with letters in it, such as `:-P`, `xD`, `o_O` or `<3`, or an HTML entity."""
+    """An emoticon with letters in it, such as `:-P`, `xD`, `ಠ_ಠ`, `(ツ)` or `<3`, or an HTML entity."""
     first, stop = data[at], at
     if at + 1 == end:
         return at
@@ -144,6 +147,10 @@ def symbol_end(data: Array, at: int, end: int) -> int:
         name = _run(data, at + 1 + numeric, min(end, at + 10), _ALNUM)
         known = name > at + 2 and (numeric or _is_one_of(data, at + 1, name, _ENTITIES))
         return name + 1 if known and name < end and data[name] == _SEMICOLON else at
+    if first == _OPEN:
+        face, after = decode(data, at + 1, end)
+        closed = face >= 128 and class_of(face) == LETTER and after < end and data[after] == _CLOSE
+        return after + 1 if closed else at
     mouth = at + 1 + (_EYES[first] and _NOSE[data[at + 1]])
     if mouth < end and (
         (_EYES[first] and _MOUTH[data[mouth]])
@@ -155,4 +162,6 @@ def symbol_end(data: Array, at: int, end: int) -> int:
             stop += 1
     elif at + 2 < end and _BROW[first] and data[at + 1] == _LOW and data[at + 2] | 32 == first | 32:
         stop = at + 3
+    elif at + 7 <= end and data[at + 3] == _LOW and first >> 4 == 0xE:  # eyes of three bytes
+        stop = at + 7 if decode(data, at, end)[0] == decode(data, at + 4, end)[0] else at
     return at if LETTER <= class_of(decode(data, stop, end)[0]) < JOINER else stop

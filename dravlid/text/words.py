@@ -1,6 +1,6 @@
 """Strings as flat UTF-8 buffers: the form that Arrow and compiled code share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +59,9 @@ def to_arrow(strings: Strings) -> pa.Array | pa.ChunkedArray:
     """Valid Arrow strings, not copied where they already are."""
     if isinstance(strings, str | bytes):
         raise DravlidError("expected a list of strings, not one string")
+    is_table = isinstance(strings, Mapping) or len(getattr(strings, "shape", ())) > 1
+    if is_table or not isinstance(strings, Iterable):
+        raise DravlidError(f"expected a list or one column of strings, not a {type(strings).__name__}")
     try:
         if not isinstance(strings, pa.Array | pa.ChunkedArray):
             values = strings if hasattr(strings, "__len__") else list(strings)
@@ -74,9 +77,9 @@ def to_arrow(strings: Strings) -> pa.Array | pa.ChunkedArray:
                 raise DravlidError(f"expected text, not values of type {kind}")
             return pa.nulls(len(strings), pa.string())
         if strings.type != pa.string():
-            return strings.cast(pa.large_string())
+            strings = strings.cast(pa.large_string())
         strings.validate(full=True)
-    except (pa.ArrowInvalid, pa.ArrowTypeError) as error:
+    except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError) as error:
         raise DravlidError(f"expected valid UTF-8 text: {error}") from error
     return strings
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from dravlid.compiled import Array
+from dravlid.training.labels import renamed
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,4 @@ class Corpus:
         )
 
     def relabelled(self, label_map: Mapping[str, str]) -> "Corpus":
-        """The map's keys match in any letter case. Labels that it lacks stay."""
-        folded = {key.casefold(): value for key, value in label_map.items()}
-        return replace(self, labels=[folded.get(label.casefold(), label) for label in self.labels])
+        return replace(self, labels=renamed(self.labels, label_map))

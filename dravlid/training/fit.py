@@ -16,7 +16,7 @@ from dravlid.tagger import UNCERTAIN, Tagger
 from dravlid.text.normal import LINK, SYMBOL, kinds
 from dravlid.text.words import Strings, Words
 from dravlid.training.adapt import adapt
-from dravlid.training.background import load_background
+from dravlid.training.background import load_background, without_leaks
 from dravlid.training.corpus import Corpus
 from dravlid.training.embeddings import train_embedding
 from dravlid.training.evaluation import evaluate, predict
@@ -55,12 +55,13 @@ def fit(
     languages, data = language_labels(labels, languages), {"train": corpus.summary()}
     if validation:
         data["validation"], scored = validation.summary(), [*scored, validation]
+    if isinstance(recipe, LinearRecipe) and recipe.skip_slipped:
+        corpus = without_slips(corpus, find_slips(corpus))
     if isinstance(recipe, NeuralRecipe):
         from dravlid.training.neural.fit import fit_neural  # needs an extra
 
         model = fit_neural(corpus, recipe, validation=validation, base=base)
     elif base is None:
-        corpus = without_slips(corpus, find_slips(corpus)) if recipe.skip_slipped else corpus
         model = _fit_linear(corpus, recipe, languages, unlabelled, embedding, scored, featurize)
     elif base.manifest["family"] == "linear":
         check_known(corpus.labels, base.manifest["labels"], of="the training file")
@@ -77,9 +78,10 @@ def fit(
         "scores": {},
     }
     if base:
-        manifest["base"] = base.id
+        manifest["base"], manifest["data"] = base.id, data | {"base": base.manifest["data"]}
     if validation:
-        predicted = predict(Tagger(Model(manifest, model.arrays)), validation)
+        fair, _ = without_leaks(Model(manifest, model.arrays), validation)  # a base may have drawn on it
+        predicted = predict(Tagger(fair), validation)
         manifest["scores"] = {
             "validation": evaluate(validation.labels, predicted, validation.words).summary()
         }

@@ -59,15 +59,18 @@ def without_slips(corpus: Corpus, slips: Sequence[Slip]) -> Corpus:
     return corpus.take(np.flatnonzero(kept)) if slips and kept.any() else corpus
 
 
-def describe_errors(corpus: Corpus) -> list[str]:
-    """A line for each slip, then for the labels that most disagree with the rest of the file."""
-    slips = find_slips(corpus)
-    notes = [
+def describe_slips(corpus: Corpus, slips: Sequence[Slip]) -> list[str]:
+    return [
         f"lines {corpus.lines[first]}-{corpus.lines[last]}: the labels have slipped "
         f"{'down' if shift > 0 else 'up'} by {'one row' if abs(shift) == 1 else 'two rows'}"
         for first, last, shift in slips
     ]
-    corpus = without_slips(corpus, slips)
+
+
+def describe_errors(corpus: Corpus) -> list[str]:
+    """A line for each slip, then for the labels that most disagree with the rest of the file."""
+    slips = find_slips(corpus)
+    notes, corpus = describe_slips(corpus, slips), without_slips(corpus, slips)
     names, labels, others = _elsewhere(corpus)
     usual, times = others.argmax(axis=1), others.max(axis=1)
     odd = np.flatnonzero((usual != labels) & (times >= _LEAST_OTHERS) & (times >= 0.97 * others.sum(axis=1)))

@@ -1,11 +1,11 @@
 """What a user's labels mean, as far as their spelling tells; and maps from one label set to another."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dravlid.errors import DravlidError
-from dravlid.settings import read_yaml
+from dravlid.settings import CONF, read_yaml
 
 _SYMBOLS = {"sym", "symbol", "symbols", "univ", "universal", "punct", "punctuation", "x"}
 _NO_LANGUAGE = _SYMBOLS | {
@@ -46,12 +46,29 @@ def read_label_map(path: str | Path | None) -> dict[str, str]:
     label_map = read_yaml(path) if path else {}
     if not all(value and isinstance(value, str) for value in label_map.values()):
         raise DravlidError(f"{path} must hold lines such as 'tm: ta', with one label on each side")
+    for label, target in zip(label_map, renamed(list(label_map), label_map), strict=True):
+        if target != label_map[label]:
+            raise DravlidError(
+                f"{path} renames '{label}' in two ways; letter case does not tell labels apart"
+            )
     return label_map
+
+
+def renamed(labels: Sequence[str], label_map: Mapping[str, str]) -> list[str]:
+    """The map's keys match in any letter case. Labels that it lacks stay."""
+    folded = {value.casefold(): value for value in label_map.values()}  # so `EN` joins a new `en`
+    folded |= {key.casefold(): value for key, value in label_map.items()}
+    return [folded.get(label.casefold(), label) for label in labels]
 
 
 def check_known(labels: Sequence[str], known: Sequence[str], *, of: str) -> None:
     if unknown := sorted(set(labels) - set(known)):
+        fitting = (
+            f" conf/label-maps/{path.name}"
+            for path in sorted(CONF.glob("label-maps/*.yaml"))
+            if set(renamed(unknown, read_label_map(path))) <= set(known)
+        )
         raise DravlidError(
             f"{of} has labels that the model lacks: {', '.join(unknown)}. The model has {', '.join(known)}. "
-            "Give --label-map, a YAML file of 'theirs: ours' lines; conf/label-maps/ has some"
+            "Give --label-map" + next(fitting, ", a YAML file of 'theirs: ours' lines")
         )

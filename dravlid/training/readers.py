@@ -3,28 +3,28 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import accumulate, groupby
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.compute as pc
 
 from dravlid.errors import DravlidError
 from dravlid.text.words import to_arrow
+from dravlid.training.columns import Columns
 from dravlid.training.corpus import Corpus
-from dravlid.training.tables import Columns, Row, read_rows, read_text
+from dravlid.training.tables import Row, is_parquet, read_parquet, read_rows, read_text
 
 MAX_LABELS = 100
 _SENTENCE_ENDS = ("*", ".")
 _LONGEST_MEAN_SENTENCE = 100  # marks that are rarer than this are strays in a word list
 
 
-def read_labelled(
-    path: str | os.PathLike[str], *, word_column: str | None = None, label_column: str | None = None
-) -> Corpus:
+def read_labelled(path: str | os.PathLike[str], columns: Columns | None = None) -> Corpus:
     """Read Parquet, CSV, TSV or CoNLL. Rows that lack a word or a label are left out."""
-    rows, has_header = read_rows(Path(path), Columns(word_column, label_column))
-    sentences = [[row for row in group if row.label] for group in group_sentences(rows, has_header)]
+    rows, is_table = read_rows(Path(path), columns or Columns())
+    sentences = [[row for row in group if row.label] for group in group_sentences(rows, is_table)]
     kept = [row for sentence in sentences for row in sentence]
     if not kept:
         raise DravlidError(f"{path} holds no labelled words")
@@ -44,44 +44,62 @@ def read_labelled(
     )
 
 
-def group_sentences(rows: Sequence[Row], has_header: bool) -> list[list[Row]]:
-    """Group the rows that have a word: by a post column, blank lines, or `*` and `.` rows; else one by one."""
+def group_sentences(rows: Sequence[Row], is_table: bool) -> list[list[Row]]:
+    """Group the rows that have a word: by a post column, blank lines, or `*` and `.` rows; else singly."""
     words = [row for row in rows if row.word]
-    by_post: dict[str, list[Row]] = defaultdict(list)
-    for row in words:
-        by_post[row.post or f"\n{row.line}"].append(row)
-    if len(by_post) < len(words):
+    if posts := _by_post(words):
         if all(row.position.removesuffix(".0").isdecimal() for row in words):
-            return [sorted(post, key=lambda row: float(row.position)) for post in by_post.values()]
-        return list(by_post.values())
+            return [sorted(post, key=lambda row: float(row.position)) for post in posts]
+        return posts
     by_blank: list[list[Row]] = [[]]
     by_mark: list[list[Row]] = [[]]
     for row in rows:
         if row.word:
             by_blank[-1].append(row)
             by_mark[-1].append(row)
-        if not row.word and not row.label:
+        if not row.word and not row.label and by_blank[-1]:
             by_blank.append([])
         if row.word in _SENTENCE_ENDS:
             by_mark.append([])
-    # In a spreadsheet, a few empty rows mean nothing; in CoNLL, each ends a sentence.
-    for groups, fewest in [(by_mark, 2), (by_blank, 6)] if has_header else [(by_blank, 2), (by_mark, 2)]:
+    # In CoNLL, each empty row ends a sentence. In a spreadsheet a few mean nothing, beside many marks too.
+    fewest_blanks = max(6, len(by_mark) // 5) if is_table else 2
+    for groups, fewest in (by_blank, fewest_blanks), (by_mark, 2):
         sentences = [group for group in groups if group]
         if len(groups) >= fewest and len(sentences) < len(words) <= _LONGEST_MEAN_SENTENCE * len(sentences):
             return sentences
     return [[row] for row in words]
 
 
+def _by_post(words: Sequence[Row]) -> list[list[Row]]:
+    """The rows of each post, or nothing if no column groups them."""
+    keys = [row.post for row in words]
+    if not any(keys):
+        keys = [row.id for row in words]
+        runs = [key for key, _ in groupby(filter(None, keys))]
+        if len(set(runs)) < len(runs):  # it starts again, so it counts words and not sentences
+            return []
+    named = [key for key in keys if key]
+    if named and keys[0] and 2 * len(set(named)) == 2 * len(named) <= len(keys):
+        keys = list(accumulate(keys, lambda above, key: key or above))  # on each post's first row only
+    posts: dict[str | int, list[Row]] = defaultdict(list)
+    for key, row in zip(keys, words, strict=True):
+        posts[key or row.line].append(row)
+    return list(posts.values()) if len(posts) < len(words) else []
+
+
 def read_posts(path: Path) -> pa.Array | pa.ChunkedArray:
     """Unlabelled posts: the `text` column of a Parquet table, or the lines of a text file."""
-    if not path.is_dir() and path.suffix.lower() not in (".parquet", ".pq"):
-        return pa.array(read_text(path).split("\n"), pa.string())
-    path.stat()
-    try:
-        table = pq.read_table(path)
-    except pa.ArrowException as error:
-        raise DravlidError(f"cannot read {path} as Parquet: {error}") from error
-    names = [name.casefold() for name in table.column_names]
-    if "text" not in names:
-        raise DravlidError(f"{path} has no 'text' column; it has {', '.join(table.column_names)}")
-    return to_arrow(table.column(names.index("text")))
+    if is_parquet(path):
+        table = read_parquet(path)
+        names = [name.casefold() for name in table.column_names]
+        if "text" not in names:
+            raise DravlidError(f"{path} has no 'text' column; it has {', '.join(table.column_names)}")
+        try:
+            posts = to_arrow(table.column(names.index("text")))
+        except DravlidError as error:
+            raise DravlidError(f"the text column of {path}: {error}") from error
+    else:
+        posts = pa.array(read_text(path).strip().split("\n"), pa.string())
+    if not pc.max(pc.binary_length(posts)).as_py():
+        raise DravlidError(f"{path} holds no text")
+    return posts

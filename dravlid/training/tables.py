@@ -1,10 +1,8 @@
 """Files with a word on each row: Parquet, CSV or TSV with a header, and CoNLL without one."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,15 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dravlid.errors import DravlidError
+from dravlid.training.columns import Columns
 
 MAX_FILE_BYTES = 1 << 30
 _HEADER_LINES = 20  # how far down a title may push the header
-_NAMES = {
-    "word": ("word", "words", "token", "tokens", "sentence", "text"),
-    "label": ("label", "labels", "tag", "tags", "language", "lang", "lid"),
-    "post": ("post_id", "sentence_id", "sent_id", "id"),
-    "position": ("position",),
-}
+_FEWEST_TO_JUDGE = 30  # rows, before a label that only the first has is taken for a header
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -30,14 +24,8 @@ class Row(NamedTuple):
     label: str = ""
     post: str = ""
     position: str = ""
-
-
-class Columns(NamedTuple):
-    """What to read. A column is a name, a number from 1 in a file with no header, or None to find it."""
-
-    word: str | None = None
-    label: str | None = None
-    labelled: bool = True
+    id: str = ""
+    blank: bool = False  # an empty line, as against a row of empty cells
 
 
 def escape_cell(text: str) -> str:
@@ -61,78 +49,119 @@ def read_text(path: Path) -> str:
     return text
 
 
+def is_parquet(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() in (".parquet", ".pq")
+
+
+def read_parquet(path: Path) -> pa.Table:
+    path.stat()  # a plainer error than Arrow's for a missing file
+    try:
+        return pq.read_table(path)
+    except (pa.ArrowException, OSError) as error:
+        raise DravlidError(f"cannot read {path} as Parquet: {error}") from error
+
+
 def read_rows(path: Path, columns: Columns) -> tuple[list[Row], bool]:
-    """Every row below any header, blank ones too, and whether there was a header."""
-    if path.is_dir() or path.suffix.lower() in (".parquet", ".pq"):
-        return _parquet_rows(path, columns), True
-    lines = read_text(path).rstrip("\n").split("\n")
-    for number, line in enumerate(lines[:_HEADER_LINES], 1):
-        for separator in ",\t;| ":
-            header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
-            found = _find_columns(header, columns)
-            # Spaces also separate the words of a title, and `word en` is a CoNLL row.
-            if found and (separator != " " or (len(header) == 2 and "label" in found)) and (
-                "label" in found or path.suffix.lower() in (".csv", ".tsv") or len(header) == 1
-            ) and (columns.labelled or number == 1 or path.suffix.lower() in (".csv", ".tsv")):  # fmt: skip
-                if len(header) == 1 and re.search("[\t;|]", line):
-                    continue
-                return _delimited_rows(path, lines, number, separator, len(header), found), True
-    return _headless_rows(path, lines, columns), False
-
-
-def _find_columns(header: Sequence[str], columns: Columns) -> dict[str, int] | None:
-    names = [re.sub(r"[\s-]+", "_", name.strip().casefold()) for name in header]
-    found: dict[str, int] = {}
-    for role, usual in _NAMES.items():
-        given = getattr(columns, role, None)
-        for name in [re.sub(r"[\s-]+", "_", given.casefold())] if given else usual:
-            if name in names and names.index(name) not in found.values():
-                found[role] = names.index(name)
-                break
-    return found if "word" in found and ("label" in found or not columns.labelled) else None
-
-
-def _no_columns(path: Path, columns: Columns, seen: str) -> DravlidError:
-    wanted = f"'{columns.word or 'word'}'" + f" and '{columns.label or 'label'}'" * columns.labelled
-    flags = "--word-column" + " and --label-column" * columns.labelled
-    return DravlidError(
-        f"{path} has no header that names {wanted}; it starts with {seen[:120]!r}. "
-        f"Give {flags}: a name, or a number from 1 if there is no header"
-    )
+    """Every row below any header, blank ones too, and whether the file is a table rather than CoNLL."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise DravlidError(f"{path} is a workbook. Save its sheet as CSV UTF-8")
+    if is_parquet(path):
+        rows, is_table = _parquet_rows(path, columns), True
+    else:
+        rows, is_table = _text_rows(path, columns)
+    phrases = [row for row in rows if " " in row.word]
+    if 2 * len(phrases) > sum(bool(row.word) for row in rows):
+        raise DravlidError(
+            f"{path} needs one word on each row, but line {phrases[0].line} has {phrases[0].word[:60]!r}. "
+            "If the wrong column was read, give --word-column"
+        )
+    return rows, is_table
 
 
 def _parquet_rows(path: Path, columns: Columns) -> list[Row]:
-    path.stat()  # a plainer error than Arrow's for a missing file
-    try:
-        table = pq.read_table(path)
-        found = _find_columns(table.column_names, columns)
-        if found is None:
-            raise _no_columns(path, columns, ", ".join(table.column_names))
-        words = table.column(found["word"])
-        if not all(isinstance(word, str) for word in words.drop_null()[:1].to_pylist()):
-            raise DravlidError(f"the word column of {path} holds {words.type}, not text")
-        cells = [table.column(index).cast(pa.string()).fill_null("").to_pylist() for index in found.values()]
-    except pa.ArrowException as error:
-        raise DravlidError(f"cannot read {path} as Parquet: {error}") from error
+    table = read_parquet(path)
+    found = columns.in_header(table.column_names, is_header=True)
+    if found is None:
+        raise columns.not_found(path, ", ".join(table.column_names))
+    words, cells = table.column(found["word"]), {}
+    for role, index in found.items():
+        try:
+            if role == "word" and not all(isinstance(w, str) for w in words.drop_null()[:1].to_pylist()):
+                raise DravlidError(f"the word column of {path} holds {words.type}, not text")
+            cells[role] = table.column(index).cast(pa.string()).fill_null("").to_pylist()
+        except (pa.ArrowException, UnicodeDecodeError) as error:
+            raise DravlidError(f"the {role} column of {path} is not UTF-8 text: {error}") from error
     return [
-        Row(line, **{role: cell.strip() for role, cell in zip(found, row, strict=True)})
-        for line, row in enumerate(zip(*cells, strict=True), 1)
+        Row(line, **{role: cell.strip() for role, cell in zip(cells, row, strict=True)})
+        for line, row in enumerate(zip(*cells.values(), strict=True), 1)
     ]
 
 
+def _text_rows(path: Path, columns: Columns) -> tuple[list[Row], bool]:
+    lines = read_text(path).rstrip("\n").split("\n")
+    if not any(map(str.strip, lines)):
+        return [], False
+    for number in range(1, min(len(lines), _HEADER_LINES) + 1):
+        if header := _header(path, lines, number, columns):
+            return _delimited_rows(path, lines, number, *header, columns.labelled), True
+    found, is_csv = columns.without_header(), path.suffix.lower() == ".csv"
+    if found is None or (is_csv and not columns.word):
+        raise columns.not_found(path, lines[0])
+    if is_csv:
+        first = next(line for line in lines if line.strip())
+        separator = max(",;\t", key=first.count)
+        width = max(first.count(separator), *found.values()) + 1
+        rows = _delimited_rows(path, lines, 0, separator, width, found, columns.labelled)
+    else:
+        rows = _conll_rows(path, lines, found)
+    labelled = [row for row in rows if row.label]
+    if len(labelled) > _FEWEST_TO_JUDGE and all(row.label != labelled[0].label for row in labelled[1:]):
+        raise DravlidError(
+            f"{path}, line {labelled[0].line}: no other row has the label {labelled[0].label[:60]!r}, "
+            "so this looks like a header. Give its names with --word-column and --label-column. "
+            "If it is a word, add a header above it"
+        )
+    return rows, is_csv
+
+
+def _header(
+    path: Path, lines: list[str], number: int, columns: Columns
+) -> tuple[str, int, dict[str, int]] | None:
+    """The separator, the number of columns and each role's index, if this line is the header."""
+    line, named_table = lines[number - 1][:10_000], path.suffix.lower() in (".csv", ".tsv")
+    for separator in ",\t;| ":
+        names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        if (found := columns.in_header(names)) is None:
+            continue
+        if separator == " ":  # spaces also separate the words of a title, and `word en` is a CoNLL row
+            plausible = len(names) == 2 and "label" in found
+        elif len(names) == 1:  # `text` below another word is a word
+            below_title = named_table and len(lines[number - 2].split()) != 1
+            plausible = (number == 1 or below_title) and not re.search("[\t;|]", line)
+        else:
+            plausible = "label" in found or (named_table and (separator != "\t" or _is_top(lines, number)))
+        if plausible:
+            return separator, len(names), found
+    return None
+
+
+def _is_top(lines: list[str], number: int) -> bool:
+    """Whether no row of two filled cells stands above this line."""
+    return not any(re.match(r"[^\t]+\t[^\t]", line) for line in lines[: number - 1])
+
+
 def _delimited_rows(
-    path: Path, lines: list[str], header_line: int, separator: str, width: int, found: dict[str, int]
+    path: Path,
+    lines: list[str],
+    header_line: int,
+    separator: str,
+    width: int,
+    found: dict[str, int],
+    unescape: bool,
 ) -> list[Row]:
-    body = lines[header_line:]
-    # Spreadsheets quote a quotation mark. Where one stands bare, nothing in the file is quoted.
-    bare = separator in "\t " and any('"' in line.split(separator) for line in body)
-    reader = csv.reader(
-        io.StringIO("\n".join(body)),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-        strict=True,
-    )
+    body = (_requoted(line, separator, width, found["word"]) + "\n" for line in lines[header_line:])
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
+    header = lines[header_line - 1] if header_line and width > 1 else None
     rows: list[Row] = []
     line = header_line + 1
     try:
@@ -141,49 +170,51 @@ def _delimited_rows(
                 cells = [separator, *cells[2:]]  # the separator itself, as a word
             if any(cell.strip() for cell in cells[width:]):
                 raise csv.Error(f"it has {len(cells)} cells, but the header has {width}")
-            cells += [""] * width
-            row = Row(line, **{role: unescape_cell(cells[index].strip()) for role, index in found.items()})
-            if "\n" in row.word + row.label:
+            values = {role: cells[at].strip() if at < len(cells) else "" for role, at in found.items()}
+            if "\n" in values["word"] + values.get("label", ""):
                 raise csv.Error("a quotation mark is not closed")
-            if _find_columns(cells[:width], Columns()) != found or "label" not in found:  # a header again
-                rows.append(row)
+            if unescape:
+                values["word"] = unescape_cell(values["word"])
+            if lines[line - 1].lstrip("\ufeff") != header:  # files joined end to end repeat it
+                rows.append(Row(line, **values, blank=not lines[line - 1].strip(" ")))
             line = header_line + 1 + reader.line_num
     except csv.Error as error:
         raise DravlidError(f"{path}, line {line}: {error}. Put such a word in quotation marks") from error
     return rows
 
 
-def _headless_rows(path: Path, lines: list[str], columns: Columns) -> list[Row]:
-    word, label = columns.word or "1", columns.label or "2"
-    is_csv = path.suffix.lower() == ".csv"
-    if not (word.isdecimal() and label.isdecimal() and int(word) * int(label)) or (
-        is_csv and not columns.word
-    ):
-        raise _no_columns(path, columns, lines[0])
-    found = {"word": int(word) - 1} | ({"label": int(label) - 1} if columns.labelled else {})
-    if is_csv:
-        separator = max(",;\t", key=lines[0].count)
-        return _delimited_rows(path, lines, 0, separator, lines[0].count(separator) + 1, found)
+def _requoted(line: str, separator: str, width: int, word: int) -> str:
+    """Spreadsheets quote a word that holds a quotation mark. Do so where a script has not."""
+    if '"' not in line or len(cells := line.split(separator)) != width or '"' not in cells[word]:
+        return line
+    try:
+        next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+    return line
+
+
+def _conll_rows(path: Path, lines: list[str], found: dict[str, int]) -> list[Row]:
     tabs = 2 * sum("\t" in line for line in lines) >= sum(bool(line.strip()) for line in lines)
     split = [
-        (number, [cell.strip(" ") for cell in re.split("\t" if tabs else "[ \t]+", line.strip(" "))])
+        (number, [cell.strip() for cell in re.split("\t" if tabs else "[ \t]+", line.strip(" "))])
         for number, line in enumerate(lines, 1)
-        if not re.match(r"-DOCSTART-|# [^\t]*[ =][^\t]+$", line.rstrip())  # CoNLL comments
+        if not line.startswith("-DOCSTART-")
     ]
     widths = Counter(len(cells) for _, cells in split if any(cells))
     width = max(widths, key=widths.__getitem__, default=0)
     rows = []
     for number, cells in split:
+        line, fits = lines[number - 1], len(cells) > max(found.values()) and (tabs or len(cells) == width)
+        if line.startswith("# ") and "\t" not in line and (not fits or tabs or "=" in line):
+            continue  # a comment, not the word `#`
         if not any(cells):
-            rows.append(Row(number))
-        elif len(cells) > max(found.values()) and (tabs or len(cells) == width):
-            rows.append(Row(number, **{role: cells[index].strip() for role, index in found.items()}))
-        elif len(cells) == 1 and lines[number - 1][0].isspace():  # a label whose word was blank
+            rows.append(Row(number, blank=True))
+        elif fits:
+            rows.append(Row(number, **{role: cells[at] for role, at in found.items()}, blank=False))
+        elif len(cells) == 1 and line[0].isspace():  # a label whose word was blank
             rows.append(Row(number, label=cells[0]))
         else:
-            expected = "a word and its label" if columns.labelled else "one word"
-            raise DravlidError(f"{path}, line {number}: expected {expected}, not {lines[number - 1][:80]!r}")
-    labels = [row.label for row in rows if row.label]
-    if len(labels) > 30 and labels.count(labels[0]) == 1:  # a title or header, not a row
-        raise _no_columns(path, columns, lines[0])
+            expected = "a word and its label" if "label" in found else "one word"
+            raise DravlidError(f"{path}, line {number}: expected {expected}, not {line[:80]!r}")
     return rows
