@@ -17,6 +17,7 @@ from dravlid.training.corpus import Corpus
 from dravlid.training.evaluation import evaluate, predict
 from dravlid.training.examples import assign_folds
 from dravlid.training.fit import fit
+from dravlid.training.labels import read_label_map
 from dravlid.training.readers import read_labelled
 
 COLI = ["Kannada", "Malayalam", "Tamil", "Tulu"]
@@ -25,7 +26,7 @@ FOLDS = 5
 
 def read(data: Path, name: str) -> Corpus:
     if name in COLI:
-        return read_labelled(data / FILES[name])
+        return read_labelled(data / FILES[name]).relabelled(read_label_map("conf/label-maps/coli.yaml"))
     return Corpus.of(
         [(word, label if label in ("hi", "en") else "other") for word, label in sentence]
         for platform in ("fb", "twt")

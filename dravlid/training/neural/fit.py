@@ -9,6 +9,7 @@ from dravlid.errors import DravlidError, needs_extra
 from dravlid.models.neural_input import Alphabet, spell, stretches
 from dravlid.models.saved import Model
 from dravlid.training.corpus import Corpus
+from dravlid.training.label_errors import find_slips, without_slips
 from dravlid.training.neural.limits import find_limits
 from dravlid.training.neural.recipe import NeuralRecipe
 
@@ -33,6 +34,8 @@ def fit_neural(
     labels = known["labels"] + sorted(set(corpus.labels) - set(known["labels"]))
     if validation is not None and set(labels).isdisjoint(validation.labels):
         raise DravlidError(f"the validation file has none of the training labels ({', '.join(labels)})")
+    if recipe.skip_slipped:
+        corpus = without_slips(corpus, find_slips(corpus))
     alphabet = Alphabet(known["alphabet"]).extended(spell(corpus.words))
     parts = _hold_out(corpus, recipe) if validation is None else (corpus, validation)
     # A model that has seen only word lists must not read its untrained context layers as if it had.

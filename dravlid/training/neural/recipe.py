@@ -18,6 +18,7 @@ class NeuralRecipe(Strict):
     embedding_size: int = Field(50, ge=1, le=1024)
     hidden_size: int = Field(64, ge=1, le=1024)  # filters of each width, or LSTM units in each direction
 
+    skip_slipped: bool = True  # leaves out sentences whose labels have slipped by a row
     batch_words: int = Field(64, ge=1)
     learning_rate: float = Field(0.001, gt=0, le=1)
     decay_after: int = Field(5, ge=0)  # epochs at the full rate
