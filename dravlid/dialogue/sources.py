@@ -16,6 +16,7 @@ import httpx2
 from dravlid import __version__
 from dravlid.dialogue.privacy import mask, mask_name
 from dravlid.dialogue.url_list import URL
+from dravlid.errors import DravlidError, needs_extra
 
 MIN_WORDS = 100
 MAX_WORDS = 2000  # the rest is not sent: news leads with its facts, and small context windows are common
@@ -83,7 +84,10 @@ def read_urls(rows: Iterable[Row]) -> Iterator[Row]:
 
 def _document(source: str, content: bytes, kind: str | None, encoding: str | None = None) -> Row:
     try:
-        return {"source": source, "text": _main_text(content, kind, encoding)}
+        with needs_extra("dialogue"):
+            return {"source": source, "text": _main_text(content, kind, encoding)}
+    except DravlidError:  # a missing library is no fault of the document's
+        raise
     except Exception as error:  # parsers raise anything on damaged input, and one document must stop nothing
         return {"source": source, "reason": _reason(error)}
 

@@ -27,7 +27,7 @@ def listed_urls(name: str, content: bytes) -> list[str]:
     except csv.Error as error:
         raise DravlidError(f"cannot read {name} as a table: {error}") from error
     if not any(map(_is_url, entries)):
-        raise DravlidError(f"{name} has no http or https URLs. It must be saved as UTF-8")
+        raise DravlidError(f"{name} has no http or https URLs, or is not saved as UTF-8")
     return list(dict.fromkeys(entries))
 
 

@@ -1,5 +1,6 @@
 import gzip
 import io
+import sys
 import time
 
 import pytest
@@ -7,6 +8,7 @@ from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from dravlid.dialogue import sources
+from dravlid.errors import DravlidError
 
 HTML = {"Content-Type": "text/html"}
 
@@ -69,6 +71,12 @@ def test_only_the_start_of_a_long_document_is_kept_and_contacts_are_masked():
 )
 def test_an_unusable_file_is_rejected_with_its_reason(name, content, reason):
     assert reason in read(name, content)["reason"]
+
+
+def test_a_missing_parser_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "trafilatura", None)
+    with pytest.raises(DravlidError, match="'dialogue' extra"):
+        read("a.html", b"<p>word</p>")
 
 
 def test_pages_are_fetched_and_failures_stop_nothing(server, scripted):
