@@ -83,12 +83,7 @@ def _write(out: Publication, tagged: Tagged, judged: DataFrame) -> dict[str, int
     only in that of the kept rows, and those files become the output as they are.
     """
     spark, scratch, reason = judged.sparkSession, f"{out.scratch}/judged", F.col(_REASON)
-    judged = judged.withColumns(
-        {
-            "lid_tokens": F.when(reason.isNull(), F.col("lid_tokens")),
-            _REASON: F.coalesce(reason, F.lit(_KEPT)),
-        }
-    )
+    judged = _lighten(judged).withColumn(_REASON, F.coalesce(reason, F.lit(_KEPT)))
     # A writer for each reason, or Spark would sort the rows to make do with one.
     with sql_settings(spark, {"spark.sql.maxConcurrentOutputFileWriters": "16"}):
         judged.write.options(**hadoop_options(scratch)).parquet(scratch, partitionBy=_REASON)
@@ -104,6 +99,11 @@ def _write(out: Publication, tagged: Tagged, judged: DataFrame) -> dict[str, int
     for file in list(out.store.walk(f"{scratch}/{_REASON}={_KEPT}")):
         out.store.move(file.path, f"{out.staged}/{file.path.rpartition('/')[2]}")
     return counts
+
+
+def _lighten(rows: DataFrame) -> DataFrame:
+    """Tokens are most of a row, and a dropped row needs none."""
+    return rows.withColumn("lid_tokens", F.when(F.col(_REASON).isNull(), F.col("lid_tokens")))
 
 
 def _check(tagged: Tagged, rules: Rules) -> None:
@@ -125,6 +125,9 @@ def _judge(tagged: Tagged, rules: Rules, settings: Settings) -> DataFrame:
     if settings.drop_retweets:
         first = F.when(_is_retweet(tagged), _RETWEET).otherwise(first)
     rows, reason = tagged.rows.withColumns({_REASON: first, _PLACE: file_order()}), F.col(_REASON)
+    shuffled = settings.drop_repeated or settings.conversation_column
+    if shuffled:
+        rows = _lighten(rows)
     if settings.drop_repeated:
         # A copy that passes is kept before one that fails; otherwise the first is.
         copies = _sharing(tagged, settings.drop_repeated).orderBy(reason.isNotNull(), _PLACE)
@@ -134,7 +137,7 @@ def _judge(tagged: Tagged, rules: Rules, settings: Settings) -> DataFrame:
             _sharing(tagged, settings.conversation_column)
         )
         rows = rows.withColumn(_REASON, F.coalesce(reason, F.when(failed, _CONVERSATION)))
-    if settings.drop_repeated or settings.conversation_column:
+    if shuffled:
         rows = rows.sortWithinPartitions(_PLACE)  # the turns of a conversation stay in their order
     return rows.drop(_PLACE)
 
