@@ -36,19 +36,17 @@ def find_slips(corpus: Corpus) -> list[Slip]:
     """Runs of rows whose labels have moved up or down, as when a spreadsheet gains a cell."""
     _, labels, others = _elsewhere(corpus)
     usual = np.where(others.any(axis=1), others.argmax(axis=1), -1)
-    slips = []
-    for shift in _SHIFTS:
-        gain = (np.roll(labels, -shift) == usual) - (labels == usual).astype(float) - _STEP_COST
-        while True:
-            for slip in slips:
-                gain[slip.first : slip.last + 1] = -_LEAST_GAIN
-            total = np.append(0, np.cumsum(gain))
-            end = int(np.argmax(total - np.minimum.accumulate(total)))
-            start = int(np.argmin(total[: end + 1]))
-            if total[end] - total[start] < _LEAST_GAIN:
-                break
-            slips.append(Slip(start, end - 1, shift))
-    return sorted(slips)
+    right = np.array([np.roll(labels, -shift) == usual for shift in _SHIFTS], float)
+    gains, slips = right - (labels == usual) - _STEP_COST, list[Slip]()
+    while True:  # the best run first, as a nearly right shift also gains a little
+        totals = np.pad(np.cumsum(gains, axis=1), ((0, 0), (1, 0)))
+        runs = totals - np.minimum.accumulate(totals, axis=1)
+        row, end = np.unravel_index(runs.argmax(), runs.shape)
+        if runs[row, end] < _LEAST_GAIN:
+            return sorted(slips)
+        start = int(totals[row, : end + 1].argmin())
+        slips.append(Slip(start, int(end) - 1, _SHIFTS[row]))
+        gains[:, start:end] = -_LEAST_GAIN
 
 
 def without_slips(corpus: Corpus, slips: Sequence[Slip]) -> Corpus:

@@ -1,6 +1,7 @@
 """What a user's labels mean, as far as their spelling tells; and maps from one label set to another."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,6 +14,11 @@ _NO_LANGUAGE = _SYMBOLS | {
     *("number", "num", "numeric", "emoji", "emoticon", "hashtag", "mention", "url", "uncertain"),
     *("other", "others", "oth", "o", "rest", "undef", "unk", "unknown", "ambiguous", "fw"),
 }
+
+
+def label_key(label: str) -> str:
+    """What all the ways of typing one label share: `en`, `EN`, `en.` and `ｅｎ`."""
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
 
 
 def mixed_labels(labels: Sequence[str]) -> list[str]:
@@ -56,9 +62,10 @@ def read_label_map(path: str | Path | None) -> dict[str, str]:
 
 def renamed(labels: Sequence[str], label_map: Mapping[str, str]) -> list[str]:
     """The map's keys match in any letter case. Labels that it lacks stay."""
-    folded = {value.casefold(): value for value in label_map.values()}  # so `EN` joins a new `en`
-    folded |= {key.casefold(): value for key, value in label_map.items()}
-    return [folded.get(label.casefold(), label) for label in labels]
+    folded = {label_key(value): value for value in label_map.values()}  # so `EN` joins a new `en`
+    folded |= {label_key(key): value for key, value in label_map.items()}
+    names = {label: folded.get(label_key(label), label) for label in set(labels)}
+    return [names[label] for label in labels]
 
 
 def check_known(labels: Sequence[str], known: Sequence[str], *, of: str) -> None:

@@ -14,6 +14,7 @@ from dravlid.errors import DravlidError
 from dravlid.text.words import to_arrow
 from dravlid.training.columns import Columns
 from dravlid.training.corpus import Corpus
+from dravlid.training.labels import label_key, renamed
 from dravlid.training.tables import Row, is_parquet, read_parquet, read_rows, read_text
 
 MAX_LABELS = 100
@@ -30,7 +31,7 @@ def read_labelled(path: str | os.PathLike[str], columns: Columns | None = None) 
         raise DravlidError(f"{path} holds no labelled words")
     spelling: dict[str, str] = {}  # `En` and `en` are one label, spelled the commoner way
     for label, _ in Counter(row.label for row in kept).most_common():
-        spelling.setdefault(label.casefold(), label)
+        spelling.setdefault(label_key(label), label)
     if len(spelling) > MAX_LABELS:
         raise DravlidError(
             f"{path} has {len(spelling)} different labels, and the limit is {MAX_LABELS}. "
@@ -38,7 +39,7 @@ def read_labelled(path: str | os.PathLike[str], columns: Columns | None = None) 
         )
     return Corpus(
         [row.word for row in kept],
-        [spelling[row.label.casefold()] for row in kept],
+        renamed([row.label for row in kept], spelling),
         np.cumsum([0, *(len(sentence) for sentence in sentences if sentence)], dtype=np.int32),
         [row.line for row in kept],
     )

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from dravlid.errors import DravlidError
 from dravlid.training.columns import Columns
+from dravlid.training.labels import label_key
 
 MAX_FILE_BYTES = 1 << 30
 _HEADER_LINES = 20  # how far down a title may push the header
@@ -44,7 +45,7 @@ def read_text(path: Path) -> str:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise DravlidError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8") from error
-    if "\0" in text[:100]:
+    if text.count("\0", 0, 16) > 3:
         raise DravlidError(f"{path} is not UTF-8 text; it may be UTF-16. Save it as UTF-8")
     return text
 
@@ -107,15 +108,17 @@ def _text_rows(path: Path, columns: Columns) -> tuple[list[Row], bool]:
     found, is_csv = columns.without_header(), path.suffix.lower() == ".csv"
     if found is None or (is_csv and not columns.word):
         raise columns.not_found(path, lines[0])
-    if is_csv:
-        first = next(line for line in lines if line.strip())
-        separator = max(",;\t", key=first.count)
+    first = next(line for line in lines if line.strip())
+    if is_csv or re.fullmatch(r'".*"\t".*"', first):  # CoNLL quotes nothing, but an export may quote all
+        separator = max(",;\t", key=first.count) if is_csv else "\t"
         width = max(first.count(separator), *found.values()) + 1
         rows = _delimited_rows(path, lines, 0, separator, width, found, columns.labelled)
     else:
         rows = _conll_rows(path, lines, found)
     labelled = [row for row in rows if row.label]
-    if len(labelled) > _FEWEST_TO_JUDGE and all(row.label != labelled[0].label for row in labelled[1:]):
+    if len(labelled) > _FEWEST_TO_JUDGE and all(
+        label_key(row.label) != label_key(labelled[0].label) for row in labelled[1:]
+    ):
         raise DravlidError(
             f"{path}, line {labelled[0].line}: no other row has the label {labelled[0].label[:60]!r}, "
             "so this looks like a header. Give its names with --word-column and --label-column. "
@@ -136,7 +139,7 @@ def _header(
         if separator == " ":  # spaces also separate the words of a title, and `word en` is a CoNLL row
             plausible = len(names) == 2 and "label" in found
         elif len(names) == 1:  # `text` below another word is a word
-            below_title = named_table and len(lines[number - 2].split()) != 1
+            below_title = named_table and not re.fullmatch(r'[^\s,;"]+', lines[number - 2].strip())
             plausible = (number == 1 or below_title) and not re.search("[\t;|]", line)
         else:
             plausible = "label" in found or (named_table and (separator != "\t" or _is_top(lines, number)))
@@ -169,17 +172,17 @@ def _delimited_rows(
             if width <= 2 and len(cells) == width + 1 and cells[:2] == ["", ""] and (cells[-1] or width == 1):
                 cells = [separator, *cells[2:]]  # the separator itself, as a word
             if any(cell.strip() for cell in cells[width:]):
-                raise csv.Error(f"it has {len(cells)} cells, but the header has {width}")
+                raise csv.Error(f"it has {len(cells)} cells, not {width}. Put such a word in quotation marks")
             values = {role: cells[at].strip() if at < len(cells) else "" for role, at in found.items()}
             if "\n" in values["word"] + values.get("label", ""):
-                raise csv.Error("a quotation mark is not closed")
+                raise csv.Error("a cell holds a line break, or its quotation mark is not closed")
             if unescape:
                 values["word"] = unescape_cell(values["word"])
             if lines[line - 1].lstrip("\ufeff") != header:  # files joined end to end repeat it
                 rows.append(Row(line, **values, blank=not lines[line - 1].strip(" ")))
             line = header_line + 1 + reader.line_num
     except csv.Error as error:
-        raise DravlidError(f"{path}, line {line}: {error}. Put such a word in quotation marks") from error
+        raise DravlidError(f"{path}, line {line}: {error}") from error
     return rows
 
 

@@ -1,0 +1,8 @@
+import pytest
+
+import dravlid
+
+
+@pytest.fixture(scope="session")
+def tagger():
+    return dravlid.load()

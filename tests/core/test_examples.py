@@ -1,0 +1,59 @@
+"""The examples in the README and the manual run as they are written."""
+
+import io
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from dravlid.training.recipe import LinearRecipe
+from tests.training.toy import sentences, succeeds, write_csv
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["README.md", "docs/python.md", "docs/training.md"]
+NO_JAVA = ("tag", "train", "evaluate", "predict")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.S | re.M)
+
+
+@pytest.fixture(autouse=True)
+def users_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, name in enumerate(["train", "dev", "test"]):
+        write_csv(tmp_path / f"{name}.csv", sentences(60, seed))
+    write_csv(tmp_path / "corrections.csv", [[("mast", "tcy")]])
+    (tmp_path / "posts.txt").write_text("semma padam\n")
+
+
+@pytest.mark.parametrize("page", PAGES[:2])
+def test_python_examples_run(page):
+    examples, names = blocks(page, "python"), {}
+    assert examples
+    for example in examples:
+        exec(example, names)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_command_examples_run(page, monkeypatch):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("dravlid ")]
+    assert commands
+    for args in commands:
+        if "<" in args:
+            *args, _, source = args
+            monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path(source).read_bytes())))
+        assert succeeds(*args).out
+
+
+def test_the_manual_lists_every_recipe_setting_with_its_default():
+    table = (ROOT / "docs/training.md").read_text(encoding="utf-8").split("| Setting |")[1].split("\n\n")[0]
+    listed = {
+        name: yaml.safe_load(value) for name, value in re.findall(r"^\| `(\w+)` \| `(.*?)` \|", table, re.M)
+    }
+    assert listed == LinearRecipe().model_dump(mode="json", exclude={"family", "shapes"})
+    assert all(f"`{shape}`" in table for shape in LinearRecipe().shapes)
