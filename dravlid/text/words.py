@@ -1,6 +1,6 @@
 """Strings as flat UTF-8 buffers: the form that Arrow and compiled code share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import pyarrow as pa
 from dravlid.compiled import Array
 from dravlid.errors import DravlidError
 
-Strings = Iterable[str | None] | Any  # a list, a pandas Series or an Arrow array
+Strings = Sequence[str | None] | Any  # a list, a pandas Series or an Arrow array
 
 
 class Words(NamedTuple):

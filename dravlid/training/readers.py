@@ -3,7 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +81,8 @@ def _by_post(words: Sequence[Row]) -> list[list[Row]]:
             return []
     named = [key for key in keys if key]
     if named and keys[0] and 2 * len(set(named)) == 2 * len(named) <= len(keys):
-        keys = list(accumulate(keys, lambda above, key: key or above))  # on each post's first row only
+        for at in range(1, len(keys)):  # the id stands on each post's first row only
+            keys[at] = keys[at] or keys[at - 1]
     posts: dict[str | int, list[Row]] = defaultdict(list)
     for key, row in zip(keys, words, strict=True):
         posts[key or row.line].append(row)

@@ -1,0 +1,66 @@
+"""Adapt the bundled model to corrections from MeLID (Marathi), which it was not trained on.
+
+python benchmarks/adapting.py --data DIR
+
+Prints accuracy before and after, over the words whose gold label is a language.
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dravlid import Tagger
+from dravlid.models.saved import read_model
+from dravlid.settings import validate
+from dravlid.training.bundled.build import Sources
+from dravlid.training.bundled.plan import Plan
+from dravlid.training.corpus import Corpus
+from dravlid.training.evaluation import predict
+from dravlid.training.fit import fit
+from dravlid.training.labels import read_label_map
+from dravlid.training.readers import read_labelled
+from dravlid.training.recipe import LinearRecipe
+
+CORRECTIONS = 300
+
+
+def accuracy(tagger, corpus):
+    gold = np.array(corpus.labels)
+    return (gold == predict(tagger, corpus))[np.isin(gold, tagger.languages)].mean()
+
+
+def commonest_errors(tagger, corpus):
+    """A word list, as a person would make it: the words that are wrong more often than right."""
+    errors = Counter()
+    for word, gold, found in zip(corpus.words, corpus.labels, predict(tagger, corpus), strict=True):
+        errors[word, gold] += (gold in tagger.languages) * (1 if gold != found else -1)
+    return Corpus.of([pair] for pair, _ in (+errors).most_common(CORRECTIONS))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    data, base = parser.parse_args().data, read_model()
+    melid = read_labelled(data / "evaluation-only/melid/lid_eval.csv")
+    melid = melid.relabelled(read_label_map("conf/label-maps/l3cube.yaml"))
+    order = np.random.default_rng(0).permutation(melid.size)
+    read, rest = melid.take(order[: melid.size // 2]), melid.take(order[melid.size // 2 :])
+    corrections = {"words": commonest_errors(Tagger(base), read), "sentences": read.take(range(CORRECTIONS))}
+
+    scored = {f"the {corpus.size} corrected {name}": corpus for name, corpus in corrections.items()}
+    scored["the other half of MeLID"] = rest
+    scored |= Sources(data, validate(Plan, base.manifest["plan"] | {"recipe": {}})).held_out
+    taggers = {"before": Tagger(base)}
+    for name, corpus in corrections.items():
+        taggers[f"after {name}"] = Tagger(fit(corpus, LinearRecipe(), base=base))
+    table = {
+        name: [accuracy(tagger, corpus) for corpus in scored.values()] for name, tagger in taggers.items()
+    }
+    print(pd.DataFrame(table, list(scored)).round(3))
+
+
+if __name__ == "__main__":
+    main()
