@@ -18,8 +18,48 @@ from dravlid.training.evaluation import evaluate
 from dravlid.training.labels import read_label_map
 from dravlid.training.readers import read_labelled
 
-TRAINED_AGAINST = "es pt fr it de nl id tr fi pl cs ro hu sv da ms lt vi ca lv".split()
-NEVER_SEEN = "af az br cy eo et eu ga gd ig is lb sk sl sq sw tk uz".split()
+TRAINED_AGAINST = [
+    "es",
+    "pt",
+    "fr",
+    "it",
+    "de",
+    "nl",
+    "id",
+    "tr",
+    "fi",
+    "pl",
+    "cs",
+    "ro",
+    "hu",
+    "sv",
+    "da",
+    "ms",
+    "lt",
+    "vi",
+    "ca",
+    "lv",
+]
+NEVER_SEEN = [
+    "af",
+    "az",
+    "br",
+    "cy",
+    "eo",
+    "et",
+    "eu",
+    "ga",
+    "gd",
+    "ig",
+    "is",
+    "lb",
+    "sk",
+    "sl",
+    "sq",
+    "sw",
+    "tk",
+    "uz",
+]
 
 
 def word_scores(tagger, corpus):
@@ -27,11 +67,12 @@ def word_scores(tagger, corpus):
     gold, predicted = np.array(corpus.labels), np.array(tagged["lid_label"].to_pylist())
     of_language = np.isin(gold, tagger.languages)
     right, confidence = (gold == predicted)[of_language], tagged["lid_confidence"].to_numpy()[of_language]
+    per_label = evaluate(gold, predicted, corpus.words).per_label
     bins = np.minimum(confidence * 15, 14).astype(int)
     return {
         "words": of_language.sum(),
         "accuracy": right.mean(),
-        "macro F1": evaluate(gold, predicted, corpus.words).macro.f1,
+        "macro F1": np.mean([per_label[label].f1 for label in set(gold)]),
         "calibration error": np.abs(np.bincount(bins, right - confidence)).sum() / len(right),
     }
 
@@ -43,14 +84,20 @@ def post_share(tagger, texts, languages):
 
 def as_posts(corpus, label, *, native=None):
     texts = [" ".join(word for word, _ in one) for one in corpus.sentences() if one[0][1] == label]
-    return texts if native is None else [text for text in texts if re.search(native, text) and not re.search("[A-Za-z]", text)]
+    return (
+        texts
+        if native is None
+        else [text for text in texts if re.search(native, text) and not re.search("[A-Za-z]", text)]
+    )
 
 
 def translations(folder, language):
     """Messages of four words or more, from gettext files."""
     text = "".join(path.read_text("utf-8") for path in sorted(folder.glob(f"**/{language}/LC_MESSAGES/*.po")))
     messages = re.findall(r'^msgstr(?:\[0\])? "(.+)"$', text.replace('"\n"', ""), re.M)
-    cleaned = {re.sub(r"%\(\w+\)\w|%\w|\{\w*\}|<.*?>|\\.", " ", one) for one in messages if "Content-Type" not in one}
+    cleaned = {
+        re.sub(r"%\(\w+\)\w|%\w|\{\w*\}|<.*?>|\\.", " ", one) for one in messages if "Content-Type" not in one
+    }
     return sorted(message for message in cleaned if len(re.findall(r"[^\s\d\W]\S+", message)) >= 4)
 
 
@@ -63,13 +110,19 @@ def report(tagger, sources, folder):
     }
     print(pd.DataFrame({name: word_scores(tagger, corpus) for name, corpus in corpora.items()}).T.round(3))
 
-    comments, english = sources.held_out_comments, pd.read_csv(only / "hope-edi/english_goldlabels.csv", sep=";")
+    comments, english = (
+        sources.held_out_comments,
+        pd.read_csv(only / "hope-edi/english_goldlabels.csv", sep=";"),
+    )
     posts = {}
     for language in ("ta", "te", "ml", "kn", "tcy"):
         posts[f"{language} comments given {language}"] = (as_posts(comments, language), [language])
         posts[f"{language} comments given en"] = (as_posts(comments, language), ["en"])
     for language in ("kn", "tcy"):
-        posts[f"{language} comments in Kannada script"] = (as_posts(comments, language, native="[\u0c80-\u0cff]"), [language])
+        posts[f"{language} comments in Kannada script"] = (
+            as_posts(comments, language, native="[\u0c80-\u0cff]"),
+            [language],
+        )
     posts["English comments given an Indian language"] = (english["text"], INDIAN)
     posts["English comments given en"] = (english["text"], ["en"])
     if folder:

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
@@ -26,8 +26,14 @@ UNCERTAIN = "uncertain"
 _BATCH_BYTES = 1 << 19  # a batch's working arrays then stay in the processor's cache
 
 _TOKEN = pa.struct(
-    {"text": pa.string(), "start": pa.int32(), "end": pa.int32(), "label": pa.string(), "confidence": pa.float32()}
-)  # fmt: skip
+    {
+        "text": pa.string(),
+        "start": pa.int32(),
+        "end": pa.int32(),
+        "label": pa.string(),
+        "confidence": pa.float32(),
+    }
+)
 POST_SCHEMA = pa.schema(
     {
         "lid_language": pa.string(),
@@ -92,7 +98,8 @@ class Tagger:
         return other
 
     def _set_options(self, languages: Iterable[str] | None, min_confidence: float) -> None:
-        chosen = set(languages.split(",") if isinstance(languages, str) else languages or self.languages)
+        names = languages.split(",") if isinstance(languages, str) else languages or self.languages
+        chosen = {name.strip() for name in names}
         if unknown := chosen - set(self.languages):
             raise DravlidError(
                 f"the model has no language {', '.join(sorted(map(repr, unknown)))}; "
@@ -112,6 +119,8 @@ class Tagger:
 
     def tag_each(self, texts: Sequence[str]) -> list[Post]:
         """Tag a few posts, or a few thousand, into Python objects."""
+        if not _are_strings(texts):
+            raise DravlidError("tag_each takes a list of strings")
         encoded = [to_utf8(text) for text in texts]
         sizes = [0, *map(len, encoded)]
         _check_size(max(sizes))
@@ -160,7 +169,7 @@ class Tagger:
     def tag_words(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """Label posts that are already split into words."""
         sentences = list(sentences)
-        if any(isinstance(sentence, str) for sentence in sentences):
+        if any(isinstance(sentence, str) or not isinstance(sentence, Sized) for sentence in sentences):
             raise DravlidError("tag_words takes a list of words for each post, such as [['Semma', 'bro']]")
         posts = np.cumsum([0, *map(len, sentences)])
         table = self.tag_word_column([word for sentence in sentences for word in sentence], posts)
@@ -210,6 +219,10 @@ def _scorer(model: Model) -> Scorer:
 
         return NeuralScorer(model)
     return LinearScorer(model)
+
+
+def _are_strings(texts: Sequence[str]) -> bool:
+    return not isinstance(texts, str) and isinstance(texts, Sized) and all(isinstance(t, str) for t in texts)
 
 
 def _kept(array: Array) -> Array:

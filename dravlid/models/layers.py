@@ -1,4 +1,4 @@
-"""The arithmetic of the two small networks. Every width is a multiple of LANES; hidden ones, of twice that."""
+"""The arithmetic of the two small networks. Widths are multiples of LANES; hidden ones, of twice that."""
 
 import numpy as np
 

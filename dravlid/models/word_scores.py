@@ -70,16 +70,16 @@ def word_tables(arrays: Mapping[str, Array], labels: Sequence[str], columns: Seq
     shortest, longest, ends, least, most = arrays["ngram_sizes"].tolist()
     known = len(arrays["subword_keys"])
     inputs = BLOCKS * width + _SHAPES + padded(len(columns))
+    ngrams = key_table(arrays["ngram_keys"]), arrays["idf"], arrays["ngram_rows"].ravel()
+    subwords = key_table(arrays["subword_keys"]), arrays["subword_rows"].ravel(), arrays["subword_scale"]
+    special = map(lexicon.find, (ENGLISH, ENGLISH_WITH_ENDING, CORRECTED + labels[0]))
+    weights = (aligned(arrays[name]) for name in ("shape_rows", "word_hidden", "word_output", "limits"))
     return WordTables(
         width,
-        (key_table(arrays["ngram_keys"]), arrays["idf"], arrays["ngram_rows"].ravel(), arrays["ngram_scale"])
-        + (shortest, longest, ends),
-        (key_table(arrays["subword_keys"]), arrays["subword_rows"].ravel(), arrays["subword_scale"])
-        + (known, len(arrays["subword_rows"]) - known, least, most),
-        (lexicon.index(), lexicon.keys, lexicon.facts, lexicon.stem_columns(), lexicon.find(ENGLISH))
-        + (lexicon.find(ENGLISH_WITH_ENDING), lexicon.find(CORRECTED + labels[0])),
-        (*(aligned(arrays[name]) for name in ("shape_rows", "word_hidden", "word_output", "limits")), hidden)
-        + ((arrays["limits"] == 0).sum(axis=1) == 1,),
+        (*ngrams, arrays["ngram_scale"], shortest, longest, ends),
+        (*subwords, known, len(arrays["subword_rows"]) - known, least, most),
+        (lexicon.index(), lexicon.keys, lexicon.facts, lexicon.stem_columns(), *special),
+        (*weights, hidden, (arrays["limits"] == 0).sum(axis=1) == 1),
         (
             np.zeros(MAX_CHARS + 2, np.int32),
             np.zeros((2, MAX_TERMS), np.uint64),

@@ -1,5 +1,6 @@
 """FastText models: trained here, or read from a user's `.bin`."""
 
+import struct
 import tempfile
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -17,6 +18,7 @@ from dravlid.text.tokens import split_posts
 from dravlid.text.words import Strings, Words
 from dravlid.training.recipe import FastTextRecipe
 
+_HEADER, _MAGIC = struct.Struct("<14id3i"), 793712314
 _BLOCK = 50_000  # posts at a time
 
 
@@ -47,7 +49,7 @@ def train_embedding(labelled: Sequence[Words], unlabelled: Strings, recipe: Fast
 
 
 def read_embedding(path: Path) -> Embedding:
-    path.stat()
+    _check_whole(path)
     try:
         model = fasttext.load_model(str(path))
         embedding = embedding_of(model)
@@ -56,6 +58,16 @@ def read_embedding(path: Path) -> Embedding:
     if embedding.longest > MAX_N:
         raise DravlidError(f"{path} has subwords of {embedding.longest} characters, and the limit is {MAX_N}")
     return embedding
+
+
+def _check_whole(path: Path) -> None:
+    """fastText reads past the end of a file that is cut short, or never stops."""
+    with path.open("rb") as file:
+        header = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size, b"\0"))
+    magic, dimension, buckets, words, labels = (header[field] for field in (0, 2, 10, 16, 17))
+    least = _HEADER.size + 11 * words + 4 * dimension * (words + buckets + (labels or words))
+    if magic == _MAGIC and path.stat().st_size < least:
+        raise DravlidError(f"{path} is cut short or quantised. Give a whole fastText .bin")
 
 
 def embedding_of(model: Any) -> Embedding:

@@ -144,10 +144,10 @@ class _FirstStage:
         return arrays | {"lexicon_keys": lexicon.keys, "lexicon_facts": lexicon.facts, "limits": self.limits}
 
     def out_of_fold(self) -> tuple[Array, Array, Array]:
-        """The word network's inputs and groups, a row for each distinct word of each fold; and each word's row."""
+        """The word network's inputs and groups, for each distinct word of each fold; and each word's row."""
         folds, parts, rows = self.examples.folds, [], np.empty(len(self.ids), np.int64)
         unused = Network.none(0, self.limits.shape[1])
-        for held_out in (folds == fold for fold in np.unique(folds)):
+        for held_out in (folds == number for number in np.unique(folds)):
             arrays = self.fit(~held_out) | {"word_hidden": unused.hidden, "word_output": unused.output}
             ids, places = np.unique(self.ids[held_out], return_inverse=True)
             rows[held_out] = places + sum(len(groups) for _, groups in parts)
@@ -188,5 +188,5 @@ def _fit_context(
         accepted,
         weights,
         units=recipe.units,
-        epochs=max(recipe.epochs // 4, 1),
+        epochs=recipe.epochs,
     )

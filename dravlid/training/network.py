@@ -8,8 +8,8 @@ from scipy.special import softmax
 
 from dravlid.compiled import Array
 
-_BATCH, _MOST_STEPS = 256, 24_000
-_RATE, _DECAY, _DROPOUT = 0.004, 0.02, 0.2
+_BATCH, _FEWEST_STEPS, _MOST_STEPS = 256, 400, 24_000
+_RATE, _DECAY, _DROPOUT = 0.004, 0.15, 0.2
 Batch = Callable[[Array], tuple[Array, Array]]  # rows to their inputs and their starting logits
 
 
@@ -40,7 +40,7 @@ def fit_network(batch: Batch, accepted: Array, weights: Array, *, units: int, ep
         np.zeros((units + 1, start.shape[1]), np.float32),
     )
     gradients, means, squares = ([np.zeros_like(matrix) for matrix in network] for _ in range(3))
-    steps = min(epochs * -(-len(rows) // _BATCH), _MOST_STEPS)
+    steps = min(max(epochs * -(-len(rows) // _BATCH), _FEWEST_STEPS), _MOST_STEPS)
     # Each row comes as often as its weight deserves.
     marks = (np.arange(steps * _BATCH) + 0.5) * (weights.sum(dtype=float) / (steps * _BATCH))
     order = random.permutation(np.searchsorted(np.cumsum(weights, dtype=float), marks))
