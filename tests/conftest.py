@@ -17,6 +17,19 @@ def corpora():
     return folder
 
 
+@pytest.fixture(scope="session")
+def spark():
+    """One session for all tests. A job run through `dravlid.cli.main` finds it and leaves it running."""
+    from dravlid.spark.session import start_session
+
+    with pytest.MonkeyPatch.context() as patch:
+        # Tiny jobs never repay the optimising compiler.
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        session = start_session("tests", {"spark.sql.shuffle.partitions": "4"})
+    yield session
+    session.stop()
+
+
 @pytest.fixture
 def page():
     """A tab in the Chromium on the PATH."""

@@ -16,17 +16,10 @@ import pytest
 from dravlid.cli import main
 from dravlid.dialogue.perplexity import surprisal
 from dravlid.mixing import measure
-from dravlid.spark.session import spark_session
 
 ROOT = Path(__file__).parents[2]
 VARIETIES = ("--varieties", "ta-roman,ta-native")
 DOWN = (503, {}, b"")
-
-
-@pytest.fixture(scope="module")
-def spark():
-    with spark_session("tests") as session:
-        yield session
 
 
 @pytest.fixture

@@ -7,20 +7,6 @@ import pytest
 from dravlid.cli import main
 
 
-@pytest.fixture(scope="session")
-def spark():
-    """One session for all tests. A job run through `dravlid.cli.main` finds it and leaves it running."""
-    from dravlid.spark.session import start_session
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"
-        )  # tiny jobs never repay the optimising JIT
-        session = start_session("tests", {"spark.sql.shuffle.partitions": "4"})
-    yield session
-    session.stop()
-
-
 class Output:
     """An output folder, and the job that writes it."""
 
