@@ -1,6 +1,7 @@
 """NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(mktemp -d) python tests/core/fuzz_tokenizer.py POSTS
 
 Feeds the tokenizer broken patterns and invalid UTF-8. The cache folder keeps checked code out of real runs.
+Numba does not check the 16-byte reads and writes of `text/chunks.py`, which rely on spare room.
 """
 
 import random

@@ -77,6 +77,12 @@ def test_what_is_not_a_column_of_text_is_refused(tagger, wrong, cause):
         tagger.tag_posts(wrong)
 
 
+@pytest.mark.parametrize("wrong", ["one post", ["a", None], [1]])
+def test_tag_each_takes_only_strings(tagger, wrong):
+    with pytest.raises(DravlidError, match="strings"):
+        tagger.tag_each(wrong)
+
+
 @pytest.mark.parametrize("piece", ["a ", "a.", "a@", "#", "&#", "\u0301", "😂\u200d", "a.com", "ab."])
 def test_the_longest_post_is_tagged_to_its_end(tagger, piece):
     text = piece * ((MAX_POST_BYTES - 4) // len(piece.encode())) + " end"

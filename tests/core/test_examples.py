@@ -1,5 +1,6 @@
 """The examples in the README and the manual run as they are written."""
 
+import importlib
 import io
 import re
 import shlex
@@ -9,12 +10,14 @@ from pathlib import Path
 import pytest
 import yaml
 
+from dravlid.cli import COMMANDS
+from dravlid.settings import parse
 from dravlid.training.recipe import LinearRecipe
 from tests.training.toy import sentences, succeeds, write_csv
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md", "docs/python.md", "docs/training.md"]
-NO_JAVA = ("tag", "train", "evaluate", "predict")
+QUICK = ("tag", "train", "evaluate", "predict")
 
 
 def blocks(page, language):
@@ -47,7 +50,10 @@ def test_command_examples_run(page, monkeypatch):
         if "<" in args:
             *args, _, source = args
             monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path(source).read_bytes())))
-        assert succeeds(*args).out
+        if args[0] in QUICK:
+            assert succeeds(*args).out
+        else:  # the jobs and the server have their own tests, so only their flags are checked
+            parse(importlib.import_module(COMMANDS[args[0]][0]).Settings, args[1:], prog=args[0])
 
 
 def test_the_manual_lists_every_recipe_setting_with_its_default():
