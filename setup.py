@@ -21,7 +21,7 @@ setup(
         "numba>=0.61",
         "numpy>=2",
         "packaging>=23",
-        "pandas>=2.2,<3",  # PySpark does not support pandas 3
+        "pandas>=2.3,<3",  # PySpark does not support pandas 3
         "pyarrow>=18",
         "pydantic>=2.8",
         "pyspark>=4.1",  # the first with Arrow UDFs

@@ -1,12 +1,19 @@
 """dravlid on Spark. This is the only package that imports pyspark."""
 
 import importlib
+import sys
+import sysconfig
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dravlid.spark.tagging import tag_posts, tag_words, text_fault
 
 __all__ = ["tag_posts", "tag_words", "text_fault"]
+
+# spark-submit offers the installed pyspark again as a zip, which takes half a second more to import.
+_ZIPPED = f"{sysconfig.get_path('purelib')}/pyspark/python/lib/pyspark.zip"
+if "pyspark" not in sys.modules:
+    sys.path[:] = [entry for entry in sys.path if entry != _ZIPPED]
 
 
 def __getattr__(name: str) -> Any:

@@ -90,7 +90,6 @@ class Survey:
     """What one file, or one split of it, holds."""
 
     posts: int = 0
-    postless: int = 0  # records without the array, such as a video with no comments
     rejects: Counter[str] = field(default_factory=Counter)
     shape: dict[str, Any] = field(default_factory=dict)
     seen: dict[str, None] = field(default_factory=dict)  # the fields of a record that had no text
@@ -98,7 +97,6 @@ class Survey:
 
     def add(self, other: "Survey") -> None:
         self.posts += other.posts
-        self.postless += other.postless
         self.rejects += other.rejects
         self.shape = merge_shapes(self.shape, other.shape)
         self.seen = self.seen or other.seen
@@ -185,8 +183,7 @@ class Checker:
         if not each or not isinstance(holder, dict) or (key is None and find(steps[-1].name, holder)):
             self._reject(f"has no field '{name}'", whole)
             return None
-        if key is None or holder[key] in (None, []):
-            self.survey.postless += 1
+        if key is None or holder[key] in (None, []):  # such as a video with no comments
             return 0
         if not isinstance(holder[key], list):
             self._reject(f"'{name}' is not an array", whole)

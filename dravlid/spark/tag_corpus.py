@@ -1,5 +1,7 @@
 """The tagging job. Numba, pandas and the model are slow to load, so they load while Spark starts."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,6 +15,7 @@ __all__ = ["Settings", "run"]
 
 
 def run(settings: Settings) -> int:
+    atexit.register(gc.freeze)  # or Python's last collection would visit all of Numba and pandas
     with ThreadPoolExecutor(1) as background:
         job = background.submit(_load, settings)
         with spark_session("tag-corpus") as spark:

@@ -11,7 +11,7 @@ from dravlid.spark.nesting import Flat, flatten, resolve
 from dravlid.spark.schemas import column, valid_utf8
 from dravlid.spark.sources import FILE
 from dravlid.spark.tag_settings import Settings
-from dravlid.spark.tagging import WORD_KEYS, Labeller, post_columns, text_fault, with_word_faults
+from dravlid.spark.tagging import Labeller, post_columns, sorted_into_posts, text_fault
 from dravlid.spark.text_path import find
 
 NO_VALUE = "none"  # in a partition column; pandas cannot open a folder for null
@@ -47,12 +47,12 @@ def plan(
         )
     if keys:
         columns |= {"post": keys[0], "position": keys[1]}
-        table = with_word_faults(table, text, *keys)
+        table = sorted_into_posts(table, text, *keys)
     else:
         table = table.withColumn("lid_reason", text_fault(text))
 
     dropped = {name.lower() for name in settings.drop_columns}
-    data = [field for field in table.schema if field.name not in (FILE, "lid_reason", *WORD_KEYS)]
+    data = [field for field in table.schema if field.name not in (FILE, "lid_reason", "lid_key")]
     values = {f.name: valid_utf8(column(f.name), f.dataType).alias(f.name) for f in data}
     rejects = table.where(F.col("lid_reason").isNotNull()).select(
         FILE, F.col("lid_reason").alias("reason"), F.to_json(F.struct(*values.values())).alias("record")
@@ -60,7 +60,7 @@ def plan(
     if len(flat.names) == 1:  # already checked
         values[flat.names[0]] = column(flat.names[0])
     kept = [value for name, value in values.items() if name.lower() not in dropped or name == flat.names[0]]
-    table = table.where(F.col("lid_reason").isNull()).select(*kept, *(WORD_KEYS if keys else ()))
+    table = table.where(F.col("lid_reason").isNull()).select(*kept, *(["lid_key"] if keys else []))
 
     if words:
         table = labeller.words_in_posts(table, text) if keys else labeller.words(table, text)

@@ -7,14 +7,15 @@ from typing import Any
 from pyspark import Accumulator
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
+from pyspark.sql import types as T
 
 from dravlid.errors import DravlidError
 from dravlid.spark.nesting import flatten, resolve
 from dravlid.spark.records import NOT_UTF8, too_long
 from dravlid.spark.schemas import column
 from dravlid.spark.text_path import find
-from dravlid.spark.udfs import Shipped
-from dravlid.tagger import MAX_POST_BYTES, POST_SCHEMA, UNCERTAIN, WORD_SCHEMA, Tagger, load
+from dravlid.spark.udfs import Shipped, word_labels
+from dravlid.tagger import MAX_POST_BYTES, POST_SCHEMA, WORD_SCHEMA, Tagger, load
 
 ModelSource = str | os.PathLike[str]
 
@@ -36,27 +37,30 @@ def post_columns(table: DataFrame, post: str | None, position: str | None) -> tu
     return None
 
 
-def with_word_faults(table: DataFrame, word: Column, post: str, position: str) -> DataFrame:
-    """Add `lid_reason`, and the keys by which `Labeller.words_in_posts` groups and orders."""
-    key = F.nullif(column(post).cast("string"), F.lit(""))
+def sorted_into_posts(table: DataFrame, word: Column, post: str, position: str) -> DataFrame:
+    """Bring each post's words together, in order, and add `lid_reason` and the `lid_key` of their post."""
+    key, order = column(post), column(position)
+    if not isinstance(table.schema[post].dataType, T.IntegralType):
+        key = F.nullif(key.cast("string"), F.lit(""))
+    if not isinstance(table.schema[position].dataType, T.IntegralType):
+        order = F.nanvl(order.cast("string").try_cast("double"), F.lit(None))
     table = table.withColumns(
         {
             "lid_key": key,
             "lid_alone": F.when(key.isNull(), F.monotonically_increasing_id()),  # a word of no post
-            "lid_order": column(position).cast("string").try_cast("decimal(38,12)"),
+            "lid_order": F.when(text_fault(word).isNull(), order),  # faulty rows sort before their post
         }
     )
-    size = F.sum(F.coalesce(F.octet_length(word), F.lit(0)) + 1).over(
-        Window.partitionBy("lid_key", "lid_alone")
-    )
+    posts = Window.partitionBy("lid_key", "lid_alone").orderBy("lid_order", word)
+    whole = posts.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)
+    size = F.sum(F.coalesce(F.octet_length(word), F.lit(0)) + 1).over(whole)
     unordered = F.col("lid_key").isNotNull() & F.col("lid_order").isNull()
     reason = F.when(size > MAX_POST_BYTES + 1, too_long(MAX_POST_BYTES)).when(
         unordered, "position is not a number"
     )
-    return table.withColumn("lid_reason", F.coalesce(text_fault(word), reason))
-
-
-WORD_KEYS = ("lid_key", "lid_alone", "lid_order")
+    table = table.withColumn("lid_reason", F.coalesce(text_fault(word), reason))
+    key = F.when(F.col("lid_reason").isNull(), F.col("lid_key"))
+    return table.withColumn("lid_key", key).drop("lid_alone", "lid_order")
 
 
 class Labeller:
@@ -83,25 +87,19 @@ class Labeller:
         return self._added(table, self._shipped(table).posts_udf()(text), POST_SCHEMA.names)
 
     def words(self, table: DataFrame, word: Column) -> DataFrame:
-        labels = [*self.tagger.labels, UNCERTAIN]
-        table = table.withColumn("lid_both", self._shipped(table).words_udf(labels)(word))
-        place = (F.col("lid_both") / 2).cast("int")
-        confidence = (F.col("lid_both") - 2 * place).cast("float")
-        result = F.struct(F.get(F.lit(labels), place).alias("lid_label"), confidence.alias("lid_confidence"))
-        return self._added(table, result, [*WORD_SCHEMA.names, "lid_both"])
+        return self._unpacked(table.withColumn("lid_both", self._shipped(table).words_udf()(word)))
 
     def words_in_posts(self, table: DataFrame, word: Column) -> DataFrame:
-        """Takes the keys that `with_word_faults` adds. Only positions and words cross to Python."""
-        kept = [column(name) for name in table.columns if name not in WORD_KEYS]
-        row = F.struct(
-            F.col("lid_order").alias("position"), word.alias("word"), F.struct(*kept).alias("kept")
-        )
-        posts = table.groupBy("lid_key", "lid_alone").agg(F.collect_list(row).alias("rows"))
-        pairs = F.arrays_zip(F.col("rows.position").alias("position"), F.col("rows.word").alias("word"))
-        tagged = posts.select("rows", self._shipped(table).words_in_posts_udf()(pairs).alias("labels"))
-        rows = tagged.select(F.inline(F.arrays_zip("rows", "labels")))
-        rows = rows.select("rows.kept.*", F.col("labels").alias("lid_labels"))
-        return self._added(rows, F.col("lid_labels"), [*WORD_SCHEMA.names, "lid_labels"])
+        """Takes the rows as `sorted_into_posts` leaves them."""
+        table = table.withColumn("lid_both", self._shipped(table).words_in_posts_udf()("lid_key", word))
+        # Through a generator, or a later limit would be pushed below the UDF and cut a post short.
+        return self._unpacked(table.withColumn("lid_both", F.explode(F.array("lid_both"))).drop("lid_key"))
+
+    def _unpacked(self, table: DataFrame) -> DataFrame:
+        place = (F.col("lid_both") / 2).cast("int")
+        label = F.get(F.lit(word_labels(self.tagger)), place).alias("lid_label")
+        confidence = (F.col("lid_both") - 2 * place).cast("float").alias("lid_confidence")
+        return self._added(table, F.struct(label, confidence), [*WORD_SCHEMA.names, "lid_both"])
 
 
 def tag_posts(
@@ -144,5 +142,5 @@ def tag_words(
     labeller, word = Labeller(model, languages, min_confidence), flat.text.cast("string")
     if not (keys := post_columns(flat.table, post_column, position_column)):
         return labeller.words(flat.table, F.when(text_fault(word).isNull(), word))
-    table = with_word_faults(flat.table, word, *keys)
+    table = sorted_into_posts(flat.table, word, *keys)
     return labeller.words_in_posts(table, F.when(F.col("lid_reason").isNull(), word)).drop("lid_reason")

@@ -1,5 +1,6 @@
 """The code that runs in Python workers. The model arrives by broadcast, and loads once a worker."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -12,13 +13,13 @@ from pyspark import Accumulator, SparkContext, TaskContext
 from pyspark.sql.pandas.functions import arrow_udf, pandas_udf
 from pyspark.sql.pandas.types import from_arrow_type
 
+from dravlid.compiled import Array
 from dravlid.models.saved import Model
-from dravlid.tagger import POST_SCHEMA, WORD_SCHEMA, Tagger
+from dravlid.tagger import POST_SCHEMA, UNCERTAIN, Tagger
 
 Counts = dict[str, Counter[str | None]]
 # `lid_model` is the same in every row, so the JVM adds it.
 _POST = pa.struct([field for field in POST_SCHEMA if field.name != "lid_model"])
-_WORD = pa.struct([field for field in WORD_SCHEMA if field.name != "lid_model"])
 _taggers: dict[str, Tagger] = {}  # of this worker, by checksum; the word cache lives on between tasks
 
 
@@ -41,14 +42,14 @@ class Shipped:
         if self.checksum not in _taggers:
             _taggers.clear()
             _taggers[self.checksum] = Tagger(self.model.value)
+            gc.freeze()  # Spark collects garbage after each task, and Numba has many objects to visit
         return _taggers[self.checksum].with_options(**self.options)
 
     def _note(self, counts: Counts, table: pa.Table, **columns: Any) -> None:
-        if self.counts is not None:
-            counts["rows"]["out"] += len(table)
-            for name, values in columns.items():
-                tally = pc.value_counts(values)
-                counts[name].update(dict(zip(*(part.to_pylist() for part in tally.flatten()), strict=True)))
+        counts["rows"]["out"] += len(table)
+        for name, values in columns.items():
+            tally = pc.value_counts(values)
+            counts[name].update(dict(zip(*(part.to_pylist() for part in tally.flatten()), strict=True)))
         if self.sample is not None:
             self.sample.add(table)
 
@@ -56,10 +57,18 @@ class Shipped:
         if self.counts is not None and (task := TaskContext.get()):
             self.counts.add({task.partitionId(): dict(counts)})
 
-    def _words(self, counts: Counts, words: pa.Array, posts: Any = None) -> pa.Table:
-        table = self._tagger().tag_word_column(words, posts)
-        self._note(counts, table.append_column("word", words), labels=table["lid_label"])
-        return table.select(_WORD.names)
+    def _words(self, counts: Counts, words: Any, posts: Array | None = None) -> Array:
+        """For each word, 2 x its label's place in `word_labels` + its confidence; NaN for a blank word.
+
+        The JVM takes a fifth less time over one number than over a struct with a string.
+        """
+        tagger = self._tagger()
+        table, labels = tagger.tag_word_column(words, posts), word_labels(tagger)
+        places = pc.index_in(table["lid_label"], pa.array(labels))
+        tally = np.bincount(places.drop_null().to_numpy(), minlength=len(labels))
+        counts["labels"] += Counter(dict(zip(labels, tally.tolist(), strict=True)))
+        self._note(counts, table.append_column("word", words))
+        return np.asarray(2.0 * places.to_numpy() + table["lid_confidence"].to_numpy())
 
     def posts_udf(self) -> Any:
         """An Arrow UDF, which returns nested tokens three times as fast as a pandas UDF."""
@@ -80,38 +89,51 @@ class Shipped:
 
         return _udf(arrow_udf, tag, _POST)
 
-    def words_udf(self, labels: list[str]) -> Any:
-        """A pandas UDF that labels each word alone, as 2 x its label's place in `labels` + the confidence.
-
-        The JVM takes a fifth less time over one number than over a struct with a string.
-        """
+    def words_udf(self) -> Any:
+        """A pandas UDF that labels each word alone."""
 
         def tag(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
             counts: Counts = defaultdict(Counter)
-            for words in batches:
-                table = self._words(counts, pa.array(words, pa.string(), from_pandas=True))
-                places = pc.index_in(table["lid_label"], pa.array(labels)).to_numpy()  # NaN for a blank word
-                yield pd.Series(2.0 * places + table["lid_confidence"].to_numpy())
+            while (words := _next_unboxed(batches)) is not None:
+                yield pd.Series(self._words(counts, pa.array(words, pa.string(), from_pandas=True)))
             self._report(counts)
 
         return _udf(pandas_udf, tag, pa.float64())
 
     def words_in_posts_udf(self) -> Any:
-        """Takes each post's (position, word) pairs in any order, and gives their labels in that order."""
+        """Takes (post, word) rows that are sorted into posts. A word whose post is null stands alone."""
 
-        def tag(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        def tag(batches: Iterator[tuple[pa.Array, pa.Array]]) -> Iterator[pa.Array]:
             counts: Counts = defaultdict(Counter)
-            for posts in batches:
-                rows = pa.Table.from_struct_array(posts.flatten())
-                rows = rows.append_column("post", pc.list_parent_indices(posts))
-                order = pc.sort_indices(rows, [(key, "ascending") for key in ("post", "position", "word")])
-                offsets = np.cumsum(np.append(0, pc.list_value_length(posts))).astype(np.int32)
-                table = self._words(counts, rows["word"].take(order).combine_chunks(), offsets)
-                labels = table.take(np.argsort(order.to_numpy())).to_struct_array().combine_chunks()
-                yield pa.ListArray.from_arrays(offsets, labels)
+            for words, posts in _whole_posts(batches):
+                yield pa.array(self._words(counts, words, posts), from_pandas=True)
             self._report(counts)
 
-        return _udf(arrow_udf, tag, pa.list_(_WORD))
+        return _udf(arrow_udf, tag, pa.float64())
+
+
+def word_labels(tagger: Tagger) -> list[str]:
+    return [*tagger.labels, UNCERTAIN]
+
+
+def _next_unboxed(batches: Iterator[pd.Series]) -> Any:
+    """Have Spark leave the strings in Arrow's memory. An object for each word costs as much as its label."""
+    with pd.option_context("future.infer_string", True):
+        return next(batches, None)
+
+
+def _whole_posts(batches: Iterator[tuple[pa.Array, pa.Array]]) -> Iterator[tuple[pa.Array, Array]]:
+    """Words, and the offsets of their posts. A batch's last post waits, as the next batch may continue it."""
+    held: tuple[pa.Array, ...] = ()
+    for batch in batches:
+        keys, words = map(pa.concat_arrays, zip(held, batch, strict=True)) if held else batch
+        changes = pc.not_equal(keys[1:], keys[:-1]).fill_null(True)
+        starts = np.append(0, np.flatnonzero(changes.to_numpy(zero_copy_only=False)) + 1)
+        held = keys[starts[-1] :], words[starts[-1] :]
+        if starts[-1]:
+            yield words[: starts[-1]], starts
+    if held:
+        yield held[1], np.array([0, len(held[1])])
 
 
 def _udf(kind: Any, function: Any, result: pa.DataType) -> Any:

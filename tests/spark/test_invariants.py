@@ -59,6 +59,16 @@ def test_a_word_gets_its_post_s_label_in_any_order(spark):
     assert labels == [label for post in dravlid.load().tag_words(posts) for label in post]
 
 
+def test_a_later_limit_or_filter_or_a_faulty_row_does_not_cut_a_post(spark):
+    post = ["main", "to", "ghar", "ja", "raha", "hoon"]
+    words = pa.array([*(word.encode() for word in post), b"\xff"]).view(pa.string())
+    table = pa.table({"post_id": [2**63 - 1] * 7, "position": [0, 1, 2, 3, 4, 5, 1.5], "word": words})
+    tagged = tag_words(spark.createDataFrame(table)).select("position", "lid_confidence")
+    expected = dravlid.load().tag_word_column(post, [0, 6])["lid_confidence"][0].as_py()
+    assert dict(map(tuple, tagged.limit(2).collect())) == {1.5: None, 0: expected}
+    assert tagged.where("position = 0").first().lid_confidence == expected
+
+
 def test_every_record_is_tagged_or_rejected_once(tagged, scrape):
     rng = random.Random(3)
     good, bad, lines, stored, table = {}, set(), [], [], io.StringIO()

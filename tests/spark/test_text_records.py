@@ -132,7 +132,7 @@ def test_a_bad_element_does_not_cost_its_neighbours():
     records, rejects, survey = read(lines, "jsonl", "c[].text")
     assert records == [{"c": [{"text": "a"}, {"Text": "b"}]}]
     assert rejects == ["has no field 'text'", "'c' is not an array", "has no field 'c'"]
-    assert (survey.posts, survey.postless) == (2, 1)
+    assert survey.posts == 2
 
 
 def test_keys_that_differ_only_in_case_both_survive():
