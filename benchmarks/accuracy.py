@@ -45,8 +45,12 @@ def predictions(name, corpus):
 
 def scores(language, corpus, predicted):
     kept = ~np.isin(corpus.lines, SLIPPED_TAMIL_LINES if language == "Tamil" else [])
-    result = evaluate(*(np.array(column, object)[kept] for column in (corpus.labels, predicted, corpus.words)))
-    return {"accuracy": result.accuracy, "macro F1": result.macro.f1} | {name: result.per_label[name].f1 for name in RARE}
+    result = evaluate(
+        *(np.array(column, object)[kept] for column in (corpus.labels, predicted, corpus.words))
+    )
+    return {"accuracy": result.accuracy, "macro F1": result.macro.f1} | {
+        name: result.per_label[name].f1 for name in RARE
+    }
 
 
 def main():
@@ -60,7 +64,9 @@ def main():
         for name in args.recipes:
             start = time.process_time()
             row = rows[language, name] = scores(language, corpus, predictions(name, corpus))
-            row["fewer errors"] = 1 - (1 - row["accuracy"]) / (1 - rows[language, args.recipes[0]]["accuracy"])
+            row["fewer errors"] = 1 - (1 - row["accuracy"]) / (
+                1 - rows[language, args.recipes[0]]["accuracy"]
+            )
             row["CPU seconds a fold"] = (time.process_time() - start) / 5
             print(language, name, f"{row['accuracy']:.4f} {row['macro F1']:.4f}", file=sys.stderr)
     table = pd.DataFrame(rows).T

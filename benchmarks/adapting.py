@@ -1,6 +1,6 @@
 """Adapt the bundled model to corrections from MeLID (Marathi), which it was not trained on.
 
-python benchmarks/adapting.py --data DIR
+python benchmarks/adapting.py --data DIR --model DIR
 
 Prints accuracy before and after, over the words whose gold label is a language.
 """
@@ -43,7 +43,9 @@ def commonest_errors(tagger, corpus):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    data, base = parser.parse_args().data, read_model()
+    parser.add_argument("--model", required=True, help="from dravlid rebuild --hold-out 10")
+    args = parser.parse_args()
+    data, base = args.data, read_model(args.model)
     melid = read_labelled(data / "evaluation-only/melid/lid_eval.csv")
     melid = melid.relabelled(read_label_map("conf/label-maps/l3cube.yaml"))
     order = np.random.default_rng(0).permutation(melid.size)

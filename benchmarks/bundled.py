@@ -1,6 +1,6 @@
 """Score a rebuilt bundled model, with no language given, on the text that its plan held out.
 
-python benchmarks/bundled.py --data DIR [--model DIR] [--translations DIR]
+python benchmarks/bundled.py --data DIR --model DIR [--translations DIR]
 """
 
 import argparse
@@ -18,48 +18,8 @@ from dravlid.training.evaluation import evaluate
 from dravlid.training.labels import read_label_map
 from dravlid.training.readers import read_labelled
 
-TRAINED_AGAINST = [
-    "es",
-    "pt",
-    "fr",
-    "it",
-    "de",
-    "nl",
-    "id",
-    "tr",
-    "fi",
-    "pl",
-    "cs",
-    "ro",
-    "hu",
-    "sv",
-    "da",
-    "ms",
-    "lt",
-    "vi",
-    "ca",
-    "lv",
-]
-NEVER_SEEN = [
-    "af",
-    "az",
-    "br",
-    "cy",
-    "eo",
-    "et",
-    "eu",
-    "ga",
-    "gd",
-    "ig",
-    "is",
-    "lb",
-    "sk",
-    "sl",
-    "sq",
-    "sw",
-    "tk",
-    "uz",
-]
+TRAINED_AGAINST = "es,pt,fr,it,de,nl,id,tr,fi,pl,cs,ro,hu,sv,da,ms,lt,vi,ca,lv"
+NEVER_SEEN = "af,az,br,cy,eo,et,eu,ga,gd,ig,is,lb,sk,sl,sq,sw,tk,uz"
 
 
 def word_scores(tagger, corpus):
@@ -129,7 +89,7 @@ def report(tagger, sources, folder):
         for language in ("hi", "mr", "kn"):
             posts[f"{language} messages in native script"] = (translations(folder, language), [language])
         for name, languages in (("trained against", TRAINED_AGAINST), ("never seen", NEVER_SEEN)):
-            texts = [text for language in languages for text in translations(folder, language)]
+            texts = [text for language in languages.split(",") for text in translations(folder, language)]
             posts[f"foreign, {name}, given an Indian language"] = (texts, INDIAN)
         posts["Swahili given an Indian language"] = (translations(folder, "sw"), INDIAN)
     print(pd.DataFrame({name: post_share(tagger, *case) for name, case in posts.items()}).T.round(3))
@@ -138,7 +98,7 @@ def report(tagger, sources, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", default="bundled")
+    parser.add_argument("--model", required=True, help="from dravlid rebuild --hold-out 10")
     parser.add_argument("--translations", type=Path, help="a folder of gettext catalogues, such as Django's")
     args = parser.parse_args()
     tagger = dravlid.load(args.model)

@@ -48,7 +48,9 @@ def cld2(texts):
 
 
 def command(*args, given=None):
-    return min(seconds(lambda: subprocess.run(args, input=given, capture_output=True, check=True)) for _ in range(5))
+    return min(
+        seconds(lambda: subprocess.run(args, input=given, capture_output=True, check=True)) for _ in range(5)
+    )
 
 
 def show(name, value, unit="words/s", **peers):
@@ -61,7 +63,9 @@ def main():
     parser.add_argument("--posts", required=True, help="Parquet with a text column, or a text file")
     parser.add_argument("--labelled", required=True, help="labelled words, to train the peers on")
     parser.add_argument("--words", type=int, default=20_000_000)
-    parser.add_argument("--models", nargs="*", default=[], help="other models to time, on a tenth of the posts")
+    parser.add_argument(
+        "--models", nargs="*", default=[], help="other models to time, on a tenth of the posts"
+    )
     args = parser.parse_args()
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     posts, labelled = build_posts(args.posts, args.words), read_labelled(args.labelled)
@@ -94,8 +98,15 @@ def main():
         show(f"tag_posts, {Path(model).name}", rate(fresh(model).tag_posts, some), pycld2=peers["pycld2"])
 
     tagger = fresh()
-    show("tag in a loop", len(few) / seconds(lambda: [tagger.tag(text) for text in texts[: len(few)]]), "posts/s")
-    cli, imports = (sys.executable, "-m", "dravlid", "tag"), command(sys.executable, "-c", "import numba, pyarrow")
+    show(
+        "tag in a loop",
+        len(few) / seconds(lambda: [tagger.tag(text) for text in texts[: len(few)]]),
+        "posts/s",
+    )
+    cli, imports = (
+        (sys.executable, "-m", "dravlid", "tag"),
+        command(sys.executable, "-c", "import numba, pyarrow"),
+    )
     show("dravlid tag, one post", command(*cli, "Semma trailer bro"), "s", imports=imports)
     lines = "\n".join(text.replace("\n", " ") for text in texts[:10_000]).encode()
     show("dravlid tag, 10,000 lines", command(*cli, given=lines), "s", imports=imports)

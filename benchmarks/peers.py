@@ -17,7 +17,7 @@ _load_fasttext = cache(fasttext.load_model)
 
 
 class PlainRecipe:
-    """The paper's recipe in plain scikit-learn. A fastText model cannot be pickled, so this keeps its path."""
+    """The paper's recipe in plain scikit-learn. fastText cannot be pickled, so this keeps its path."""
 
     def __init__(self, corpus):
         text, self.vectors = Path(_FOLDER.name, "text"), str(Path(_FOLDER.name, f"{id(self)}.bin"))

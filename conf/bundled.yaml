@@ -3,12 +3,11 @@ gold:
   coli-kannada: {files: coli-2024/kn_train.csv, label_map: conf/label-maps/coli.yaml, teaches: kn, weight: 1.5}
   coli-malayalam: {files: coli-2024/mal_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ml, weight: 1.5}
   coli-tamil: {files: coli-2024/tamil_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ta, weight: 2}
-  coli-tulu: {files: coli-2024/tulu_train.csv, label_map: conf/label-maps/coli.yaml, teaches: tcy, weight: 3}
+  coli-tulu: {files: coli-2024/tulu_train.csv, label_map: conf/label-maps/coli.yaml, teaches: tcy, weight: 5}
   kanglish: {files: kanglish-2022/*.csv, label_map: conf/label-maps/coli.yaml, weight: 0.5}
   cmtet:
     files: cmtet-telugu/*.txt
     label_map: conf/label-maps/cmtet.yaml
-    weight: 0.6
     also_right: {te: [mixed], name: [location]}
   fire: {files: fire-2015/Input*.xml, label_map: conf/label-maps/fire.yaml, also_right: {name: [location]}}
   icon-hindi:  # not the WhatsApp file, whose labels are unreliable
@@ -17,7 +16,6 @@ gold:
     weight: 0.7
     also_right: {name: [location]}
   icon-bengali: {files: icon-2016-bengali/*, label_map: conf/label-maps/icon.yaml, also_right: {name: [location]}}
-hold_out: 10
 
 comments: {words: 200000, weight: 0.25}
 wikipedia: {words: 50000, weight: 0.25}

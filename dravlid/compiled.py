@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy.typing as npt
-from numba.core.types import unliteral
+from numba.core.types.misc import unliteral
 from numba.extending import register_jitable
 
 Array = npt.NDArray[Any]

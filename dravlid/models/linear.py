@@ -63,7 +63,7 @@ def _key(data: Array, at: int, end: int) -> np.uint64:
         for _ in range(2):
             half = np.uint64(4 * max(min(end - at, 8), 0))  # a shift of 64 bits at once is undefined
             value = eight_bytes(data, at) & (np.uint64(1) << half << half) - np.uint64(1)
-            key, at = extend(extend(key, np.int64(value)), 0), at + 8
+            key, at = extend(extend(key, int(np.int64(value))), 0), at + 8
         if at >= end:
             return key
 

@@ -24,17 +24,17 @@ from dravlid.text.words import Strings, Words
 WORD, NUMBER, SYMBOL, LINK, FOREIGN = range(5)
 KINDS = ("word", "number", "symbol", "link", "foreign")
 MAX_CHARS = 48  # a longer word is judged by its start
-_HASH, _AT = b"#@"
+_HASH, _AT, _THOUSAND, _MILLION = b"#@km"
 
 
 @inner
 def kind_of(data: Array, at: int, end: int) -> int:
-    """NUMBER has digits and no letters; FOREIGN has letters only of scripts that no language here uses."""
-    letters, known, digits, plain, position = False, False, False, True, at
+    """NUMBER has digits and no letters, or is like `4.5k`. FOREIGN has letters only of other scripts."""
+    letters, known, digits, plain, position = 0, False, False, True, at
     while position < end:
         code, position = decode(data, position, end)
         kind = class_of(code)
-        letters |= kind == LETTER
+        letters += kind == LETTER
         plain &= kind == LETTER
         known |= 0 < script_of(code) < OTHER_SCRIPT
         digits = (digits or kind == DIGIT) and kind != MODIFIER  # a keycap is an emoji
@@ -44,6 +44,8 @@ def kind_of(data: Array, at: int, end: int) -> int:
         return LINK
     if symbol_end(data, at, end) == end:
         return SYMBOL
+    if letters == 1 and digits and data[end - 1] | 32 in (_THOUSAND, _MILLION):
+        return NUMBER
     return NUMBER if not letters else WORD if known else FOREIGN
 
 

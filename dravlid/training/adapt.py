@@ -3,6 +3,8 @@
 Each corrected word gets the least push towards its label that makes the model follow the correction.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dravlid.compiled import Array
@@ -13,30 +15,44 @@ from dravlid.simd import padded
 from dravlid.tagger import Tagger
 from dravlid.training.corpus import Corpus
 
-_PUSHES = (0, 2, 4, 6, 8, 11, 14, 18, 22, 27, 36, 48, 63)  # in logits
+_PUSHES = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 22, 27, 36, 48, 63)  # in logits
 _SURE_ALONE = 0.9999  # a word corrected with no sentence must keep its label in nearly any post
+# Short words such as `he`, `to` and `la` belong to several languages, so their posts must still have a say.
+_SHORT, _SURE_IF_SHORT = 3, 0.9
 
 
 def adapt(base: Model, corpus: Corpus) -> Model:
     labels = base.manifest["labels"]
     gold = np.array([labels.index(label) for label in corpus.labels])
-    keys, word_ids = np.unique(view_keys(corpus.words)[:, EXACT], return_inverse=True)
+    keys, firsts, word_ids = np.unique(
+        view_keys(corpus.words)[:, EXACT], return_index=True, return_inverse=True
+    )
     votes = np.zeros((len(keys), len(labels)))
     np.add.at(votes, (word_ids, gold), 1 + np.linspace(0, 1e-6, len(gold)))  # a tie goes to the later row
-    chosen, alone = votes.argmax(axis=1), np.diff(corpus.posts)[corpus.post_of_word] == 1
-    alone &= not corpus.has_sentences
+    chosen, words = votes.argmax(axis=1), [corpus.words[row] for row in firsts]
+    short = np.array([len(word) <= _SHORT and word.isascii() for word in words])
     base = _with_room(base, keys)
 
     fewest, best = np.full(len(keys), np.inf), np.zeros(len(keys))
     for push in _PUSHES:
         trial = np.where(fewest > 0, push, best)
-        tagged = Tagger(_pushed(base, keys, chosen, trial)).tag_word_column(corpus.words, corpus.posts)
-        wrong = np.array(tagged["lid_label"].to_pylist(), object) != np.array(corpus.labels, object)
-        unsure = alone & (tagged["lid_confidence"].to_numpy() < _SURE_ALONE)
-        errors = np.bincount(word_ids, wrong | unsure)
+        tagger = Tagger(_pushed(base, keys, chosen, trial))
+        alone = _sureness(tagger, words, None, np.array(labels, object)[chosen])
+        if corpus.has_sentences:
+            wrong = _sureness(tagger, corpus.words, corpus.posts, np.array(corpus.labels, object)) == 0
+            errors = np.bincount(word_ids, wrong).astype(float)
+        else:
+            errors = 1.0 - np.where(alone < _SURE_ALONE, alone, 1)
         best[errors < fewest] = trial[errors < fewest]
-        fewest = np.minimum(fewest, errors)
+        fewest = np.where(short & (alone >= _SURE_IF_SHORT), 0, np.minimum(fewest, errors))
     return _pushed(base, keys, chosen, best)
+
+
+def _sureness(tagger: Tagger, words: Sequence[str], posts: Array | None, wanted: Array) -> Array:
+    """Each word's confidence where it gets the wanted label, and otherwise zero."""
+    tagged = tagger.tag_word_column(words, posts)
+    right = np.array(tagged["lid_label"].to_pylist(), object) == wanted
+    return np.where(right, tagged["lid_confidence"].to_numpy(), 0)
 
 
 def _with_room(model: Model, keys: Array) -> Model:

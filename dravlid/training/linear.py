@@ -145,7 +145,8 @@ class _FirstStage:
 
     def out_of_fold(self) -> tuple[Array, Array, Array]:
         """The word network's inputs and groups, for each distinct word of each fold; and each word's row."""
-        folds, parts, rows = self.examples.folds, [], np.empty(len(self.ids), np.int64)
+        folds, rows = self.examples.folds, np.empty(len(self.ids), np.int64)
+        parts: list[tuple[Array, Array]] = []
         unused = Network.none(0, self.limits.shape[1])
         for held_out in (folds == number for number in np.unique(folds)):
             arrays = self.fit(~held_out) | {"word_hidden": unused.hidden, "word_output": unused.output}

@@ -16,7 +16,7 @@ _BAYES_SMOOTHING, _BAYES_SCALE = 0.1, 0.1
 
 
 class Design:
-    """A feature matrix whose dense columns are centred and scaled. Raw, they take 100 times as long to fit."""
+    """A feature matrix with its dense columns centred and scaled. Raw, they take 100 times as long."""
 
     def __init__(self, features: WordFeatures, matrix: sparse.csr_matrix) -> None:
         self._terms, shapes = len(features.keys_), len(features.shapes)
@@ -28,7 +28,7 @@ class Design:
         self.matrix = sparse.hstack([matrix[:, : self._terms], dense], "csr")
 
     def fit(self, rows: Array, labels: Array, weights: Array, count: int, recipe: LinearRecipe) -> Array:
-        """A row for each raw feature and one for the bias, with a column for each of `count` labels, padded."""
+        """A row for each raw feature and one for the bias; a column for each of `count` labels, padded."""
         coefficients = np.zeros((self.matrix.shape[1] + 1, padded(count)), np.float32)
         coefficients[-1] = _NEVER
         present = np.unique(labels)
@@ -65,18 +65,20 @@ def fold(
     """The arrays that score a word as the SVM would. They hold only the `seen` n-grams."""
     embedding = features.embedding
     ngrams, shapes, vector, bias = np.split(coefficients, [len(seen), len(seen) + len(features.shapes), -1])
+    # The commonest first, so that they share the processor's cache lines.
+    kept = np.flatnonzero(seen)[np.argsort(features.idf_[seen], kind="stable")]
     shape_rows = np.zeros((len(SHAPES), bias.shape[1]), np.float32)
     shape_rows[[SHAPES.index(name) for name in features.shapes]] = shapes
     ngram_rows, ngram_scale = _stored(
-        (ngrams if bayes is None else np.hstack([ngrams, bayes]))[seen], compact
+        (ngrams if bayes is None else np.hstack([ngrams, bayes]))[kept], compact
     )
     subword_rows, subword_scale = _stored(embedding.matrix @ vector, compact)
     return {
         "ngram_sizes": np.array(
             [*features.ngram_range, features.word_ends, embedding.shortest, embedding.longest]
         ),
-        "ngram_keys": features.keys_[seen],
-        "idf": features.idf_[seen],
+        "ngram_keys": features.keys_[kept],
+        "idf": features.idf_[kept],
         "ngram_rows": ngram_rows,
         "ngram_scale": ngram_scale,
         "subword_keys": embedding.word_keys,

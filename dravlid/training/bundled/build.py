@@ -19,7 +19,7 @@ from dravlid.tagger import Tagger
 from dravlid.text.normal import FOREIGN, LINK, NUMBER, SYMBOL, WORD
 from dravlid.text.scripts import SCRIPT_OF_LANGUAGE
 from dravlid.text.unicode import SCRIPTS
-from dravlid.training.background import FROM, Background
+from dravlid.training.background import Background
 from dravlid.training.bundled.lessons import Lesson, Sentence, as_examples, plain
 from dravlid.training.bundled.plan import INDIAN, LABELS, Plan
 from dravlid.training.corpus import Corpus
@@ -32,7 +32,7 @@ with needs_extra("rebuild"):
     from dravlid.training.bundled.comments import labelled_by, not_in
     from dravlid.training.bundled.composed import Composer
     from dravlid.training.bundled.gold import Usage, harmonised
-    from dravlid.training.bundled.knowledge import COMMENTS, SOURCES, build_background
+    from dravlid.training.bundled.knowledge import COMMENTS, ELSEWHERE, SOURCES, build_background
 
 
 class Settings(Strict):
@@ -41,13 +41,16 @@ class Settings(Strict):
     data: Path = Field(description="the folder of public corpora")
     output: Path = Field(description="the folder to write bundled/ and background/ into")
     plan: Path = Field(Path("conf/bundled.yaml"), description="the sources, their weights and the recipe")
+    hold_out: int = Field(0, ge=0, description="keep one sentence in this many from training, to measure on")
     overwrite: bool = Field(False, description="replace the two folders")
 
 
 def run(settings: Settings) -> None:
     for name in ("background", "bundled"):
         check_destination(settings.output / name, overwrite=settings.overwrite)
-    sources = Sources(settings.data, validate(Plan, read_yaml(settings.plan)))
+    sources = Sources(
+        settings.data, validate(Plan, read_yaml(settings.plan) | {"hold_out": settings.hold_out})
+    )
     stored = sources.background()
     background = Background.of(stored)
     model = sources.train(sources.lessons(sources.taught_comments(background)), background)
@@ -132,7 +135,7 @@ class Sources:
         # The model trains on the comments and corpora themselves, so their columns would give it the answers.
         lexicon = background.lexicon
         lexicon = lexicon.select(
-            [name for name in lexicon.columns if FROM not in name and not name.startswith(COMMENTS)]
+            [name for name in lexicon.columns if ELSEWHERE not in name and COMMENTS not in name]
         )
         knowledge = Knowledge(background.embedding, lexicon, _possible(), [*INDIAN, "other"], (EXACT, LOOSE))
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the plan stops it early

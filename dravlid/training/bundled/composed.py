@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from dravlid.settings import read_yaml
-from dravlid.training.bundled.gold import Usage
+from dravlid.training.bundled.gold import VERY_COMMON, Usage
 from dravlid.training.bundled.lessons import Lesson, Sentence, plain
 from dravlid.training.bundled.plan import INDIAN, Plan
 from dravlid.training.bundled.public import DAKSHINA, frequencies, read_spellings, zipf
@@ -32,6 +32,8 @@ class Composer:
             if any(label in INDIAN for _, label in sentence)
             for english, run in groupby(sentence, lambda pair: pair[1] == "en" and zipf(pair[0]) >= 3)
             if english and len(phrase := list(run)) <= 6
+            # Alone among Indian words, `the` or `to` is seldom English.
+            if len(phrase) > 2 or all(zipf(form) < VERY_COMMON for form, _ in phrase)
         ]
 
     def lessons(self, wikipedia: Mapping[str, Corpus]) -> Iterator[Lesson]:
@@ -104,7 +106,7 @@ class Composer:
             return "mixed"
         if usual == "en" and len(form) > 3 and zipf(form) >= 3 and own * 5 < self.usage.times(form, "en"):
             return "en"
-        if zipf(form) >= 2.5 and not own and share < max(2e-4, 3 * frequencies("en")[form]):
+        if zipf(form) >= 2.5 and not own and share < max(2e-4, 3 * frequencies("en").get(form, 0)):
             return f"?|{language}|en|name|location"
         return f"{language}|name|location"
 
@@ -138,7 +140,9 @@ class Composer:
         sample, english = self.plan.foreign, frequencies("en")
         for number, language in enumerate(self.plan.foreign_languages):
             shares = {
-                form: share for form, share in frequencies(language).items() if share > 2 * english[form]
+                form: share
+                for form, share in frequencies(language).items()
+                if share > 2 * english.get(form, 0)
             }
             sentences = [
                 [(_ACCENTS.sub("", form) if hurried else form, "other") for form in span]

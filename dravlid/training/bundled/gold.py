@@ -12,7 +12,7 @@ from dravlid.training.corpus import Corpus
 
 # Each corpus puts something different under these: Hindi, spelled-out emoji, acronyms, slipped rows.
 _UNRELIABLE = ("other", "symbol", "number")
-_VERY_COMMON, _COMMON = 5.5, 3.7  # Zipf
+VERY_COMMON, _COMMON = 5.5, 3.7  # Zipf
 
 
 class Usage:
@@ -62,8 +62,12 @@ def _choices(form: str, label: str, near: set[str], gold: Gold, usage: Usage) ->
     also = gold.also_right.get(label, [])
     if label not in LABELS or label in _UNRELIABLE:
         return ANY
-    if label in INDIAN and near == {"en"} and zipf(form) >= _VERY_COMMON:
+    if label in INDIAN and near == {"en"} and zipf(form) >= VERY_COMMON:
         return ANY  # `he`, `do` and `are` in English sentences, marked as Hindi
+    if label == "en" and len(near) == 1 and zipf(form) >= VERY_COMMON:
+        (language,) = near
+        if language in INDIAN and usage.times(form, language) > 2:
+            return f"en|{language}"  # and the same words in Hindi sentences, marked as English
     if label == "name" and "location" in also:  # a corpus with one label for every entity
         if usage.is_place(form):
             return "location|name"

@@ -12,6 +12,7 @@ from dravlid.features.lexicon import (
     ENGLISH_WITH_ENDING,
     EXACT,
     LOOSE,
+    SKELETON,
     STEM,
     VIEWS,
     Lexicon,
@@ -32,7 +33,9 @@ from dravlid.training.svm import as_bytes
 
 SOURCES = ["wordfreq", "gazetteers", "dakshina", "comments"]
 COMMENTS = "comments:"  # starts the name of each column that counts words in comments
-_FASTTEXT = FastTextRecipe(min_count=5, lengths=(3, 5))
+ELSEWHERE = "elsewhere"  # and this, of each that holds the labels of a corpus
+_FASTTEXT = FastTextRecipe(min_count=5, lengths=(3, 5), epochs=10)
+_STEMS_ELSEWHERE = [f"{ELSEWHERE}:exact:{label}" for label in ("en", "name", "location")]
 _RAREST_ENGLISH = 1.5  # Zipf
 
 
@@ -50,10 +53,13 @@ def build_background(
         choices = first_choices(corpus.labels)
         rows = [row for row, label in enumerate(choices) if label in LABELS]
         labels = np.array([LABELS.index(choices[row]) for row in rows])
-        shares = label_shares("elsewhere", view_keys(corpus.words)[rows], labels, 1, LABELS, (EXACT, LOOSE))
+        shares = label_shares(ELSEWHERE, view_keys(corpus.words)[rows], labels, 1, LABELS, (EXACT, LOOSE))
         parts.append(shares.renamed([f"{column}{FROM}{name}" for column in shares.columns]))
     lexicon = Lexicon.join(parts)
-    stems = [STEM + name for name in (ENGLISH, "person:exact", "place:exact")]
+    stems = [STEM + name for name in (ENGLISH, "person:exact", "place:exact", *_STEMS_ELSEWHERE)]
+    stems += [
+        STEM + name for name in lexicon.columns if name.startswith((COMMENTS + "exact", COMMENTS + "cap"))
+    ]
     texts = [Words.of(corpus.words, corpus.posts) for corpus in (words, *map(plain, wikipedia))]
     embedding = train_embedding(texts, (), _FASTTEXT)
     vectors, scale = as_bytes(embedding.matrix)
@@ -74,7 +80,7 @@ def _column(name: str, values: Mapping[str, float], view: int) -> Lexicon:
 
 
 def _columns(name: str, values: Mapping[str, float]) -> list[Lexicon]:
-    return [_column(f"{name}:{VIEWS[view]}", values, view) for view in (EXACT, LOOSE)]
+    return [_column(f"{name}:{VIEWS[view]}", values, view) for view in (EXACT, LOOSE, SKELETON)]
 
 
 def _english(vocabulary: set[str]) -> list[Lexicon]:
@@ -89,6 +95,9 @@ def _english(vocabulary: set[str]) -> list[Lexicon]:
     return [
         _column(ENGLISH, {form: value / 7 for form, value in english.items()}, EXACT),
         _column("english:loose", {form: value / 7 for form, value in english.items() if value >= 2.5}, LOOSE),
+        _column(
+            "english:skeleton", {form: value / 7 for form, value in english.items() if value >= 3.5}, SKELETON
+        ),
         _column(
             "ending",
             {end: np.log(count) / np.log(200) for end, count in endings.items() if count > 2},
@@ -111,7 +120,7 @@ def _counts(comments: Corpus) -> list[Lexicon]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for form, language in zip(comments.words, comments.labels, strict=True):
         if form.isascii():
-            counts["elsewhere" if language.startswith("-") else language][form] += 1
+            counts[language][form] += 1
     parts = []
     for language, counted in sorted(counts.items()):
         for view in (EXACT, LOOSE):

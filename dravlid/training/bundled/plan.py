@@ -17,7 +17,8 @@ class Gold(Strict):
     files: str  # a pattern in the data folder
     label_map: Path
     weight: float = 1
-    also_right: dict[str, list[str]] = {}  # for a label, those that the corpus has no way to tell from it
+    # For a label, those that the corpus has no way to tell from it.
+    also_right: dict[str, list[str]] = Field(default_factory=dict)
     teaches: str | None = None  # the language of the comments that a model of this corpus labels
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from html import unescape
@@ -102,16 +102,16 @@ def read_gazetteers(data: Path) -> dict[str, list[str]]:
 
 
 @cache
-def frequencies(language: str) -> Counter[str]:
+def frequencies(language: str) -> dict[str, float]:
     """wordfreq's share of running text for each normal form."""
     found = wordfreq.get_frequency_dict(language, "best" if language == "en" else "small")
-    shares: Counter[str] = Counter()
+    shares: defaultdict[str, float] = defaultdict(float)
     for form, kind, share in zip(normal_forms(list(found)), kinds(list(found)), found.values(), strict=True):
         if kind == WORD and re.fullmatch(r"[^\d._:]+", form):
             shares[form] += share
-    return shares
+    return dict(shares)
 
 
 def zipf(form: str) -> float:
     """English frequency: 3 is once in a million words, and 6 is once in a thousand."""
-    return float(np.log10(frequencies("en")[form] * 1e9 + 1))
+    return float(np.log10(frequencies("en").get(form, 0) * 1e9 + 1))
