@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dravlid.spark.listing import InputFile
+from dravlid.spark.listing import InputFile, uncompressed
 from dravlid.spark.store import Store, shown
 
 _SAMPLE = 4096  # bytes from each end of a file
@@ -52,6 +52,14 @@ class Ledger:
                         self.files[file.path] = self.files.pop(path)
                         alike.remove(path)
                         break
+
+    def follow_compression(self, files: Sequence[InputFile]) -> None:
+        """Nor is a file new for being compressed or unpacked in place. Those tools keep its date."""
+        known = {(uncompressed(path), then.modified // 1000): path for path, then in self.files.items()}
+        for file in files:
+            path = known.get((uncompressed(file.path), file.modified // 1000))
+            if file.path not in self.files and path in self.files and not self.store.exists(path):
+                self.files |= self.entries({file: self.files.pop(path).records})
 
     def split(self, files: Sequence[InputFile]) -> tuple[list[InputFile], dict[str, str]]:
         """The files to tag, and those that changed after they were tagged, with how."""

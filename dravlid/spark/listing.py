@@ -61,8 +61,12 @@ def compression(path: str) -> str:
     return found[0] if found else ""
 
 
+def uncompressed(path: str) -> str:
+    return path[: len(path) - len(compression(path))]
+
+
 def format_of(path: str) -> Format | None:
-    name = _COMPRESSED.sub("", path.rpartition("/")[2].lower())
+    name = uncompressed(path).rpartition("/")[2].lower()
     if "." not in name:
         return "jsonl" if compression(path) == ".zst" else None  # as the Reddit archives are named
     return _FORMATS.get(name.rpartition(".")[2])

@@ -59,6 +59,7 @@ class _Run:
         earlier = out.earlier_state.get("table") if adding else None
         files = self.listing.files
         ledger.follow_moves(files)
+        ledger.follow_compression(files)
         if adding:
             files, outcome.changed = ledger.split(files)
         elif lost := ledger.lost(files):
@@ -110,9 +111,8 @@ class _Run:
         """Stage rows and rejects. Returns the table's description, and whether earlier files are replaced."""
         settings, labeller, outcome = self.settings, self.labeller, self.outcome
         table = reading.table()
-        if settings.report and (
-            table is not None or not earlier
-        ):  # a night with no rows keeps the last report
+        # A night with no rows keeps the last report.
+        if settings.report and (table is not None or not earlier):
             labeller.sample = sampler(self.spark, sum(file.size for file in reading.records))
         if table is None:
             self._reject(reading, None)

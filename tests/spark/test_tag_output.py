@@ -2,6 +2,7 @@
 
 import os
 import random
+import subprocess
 from collections import Counter
 
 import duckdb
@@ -164,6 +165,15 @@ def test_a_moved_file_is_not_tagged_twice(tagged, scrape):
     moved = scrape.folder.rename(scrape.folder.with_name("moved"))
     for _ in range(2):
         assert tagged.tag(moved, "--incremental") == 0 and "Nothing new" in tagged.said
+    assert tagged.values("id") == [1]
+
+
+def test_a_file_that_is_compressed_later_is_not_tagged_twice(tagged, scrape):
+    file = scrape("a.jsonl", posts(1))
+    assert tagged.tag(scrape.folder, "--incremental") == 0
+    for command in (["gzip", file], ["gunzip", f"{file}.gz"]):
+        subprocess.run(command, check=True)
+        assert tagged.tag(scrape.folder, "--incremental") == 0 and "Nothing new" in tagged.said
     assert tagged.values("id") == [1]
 
 
