@@ -67,6 +67,7 @@ def tag(table, measures):
 
     def label(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
         if measures == "without":
+            assert tagger.post_cmi and tagger.post_scripts  # or both jobs would do the same work
             tagger.post_cmi = lambda labels, posts, roles: np.zeros(len(posts) - 1, np.float32)
             tagger.post_scripts = lambda words: np.zeros(len(words.posts) - 1, np.int8)
         if not hasattr(tagger, "loaded"):  # once a worker

@@ -53,6 +53,7 @@ def main():
     args = parser.parse_args()
     posts = pq.read_table(args.corpus / "posts")
     print("| Input | Time | Largest Python worker | Workers with a fair share |\n|---|---|---|---|")
+    seconds = {}
     for name in args.inputs:
         with tempfile.TemporaryDirectory() as scratch:
             source, output = Path(scratch, "in"), Path(scratch, "out")
@@ -60,6 +61,11 @@ def main():
             INPUTS[name](posts, source)
             run = timed(tag_corpus(source, output), output)
         print(f"| {name} | {run.seconds:.1f} s | {run.worker_mb:.0f} MB | {run.busy_workers} |", flush=True)
+        seconds[name] = run.seconds
+    if {"1x", "10x"} <= set(seconds):
+        print(
+            f"\nTen times the corpus takes {seconds['10x'] / seconds['1x']:.1f} times as long (target: 11)."
+        )
 
 
 if __name__ == "__main__":

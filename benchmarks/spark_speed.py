@@ -10,11 +10,14 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.dataset
 import pyarrow.parquet as pq
 from spark_runs import submit, tag_corpus, timed
 
-ROWS = ("small", "words", "recipe", "posts", "report", "measures")
+ROWS = ("small", "words", "recipe", "posts", "report", "measures", "wide", "keyed")
 RECIPE_SHARE = 4  # the plain recipe takes minutes, so by default it runs on this fraction of the words
 
 
@@ -42,6 +45,29 @@ class Jobs:
         for part in range(files):
             pq.write_table(table.slice(part * size, size), folder / f"{part}.parquet")
         return folder
+
+    def changed(self, source, change):
+        folder = self.scratch / change.__name__
+        folder.mkdir()
+        for file in source.iterdir():
+            pq.write_table(change(pq.read_table(file).combine_chunks()), folder / file.name)
+        return folder
+
+
+def with_other_columns(posts):
+    """Twenty more: numbers, and strings of 1,000 kinds."""
+    random = np.random.default_rng(0)
+    for number in range(20):
+        values = pa.array(random.integers(1000, size=len(posts)))
+        posts = posts.append_column(f"other_{number}", values.cast("string") if number % 2 else values)
+    return posts
+
+
+def as_words_in_posts(posts):
+    split = pc.utf8_split_whitespace(posts["text"].chunk(0))
+    post = pc.list_parent_indices(split).to_numpy()
+    position = np.arange(len(post)) - split.offsets.to_numpy()[post]
+    return pa.table({"post_id": posts["id"].take(post), "position": position, "word": split.flatten()})
 
 
 def show(name, ours, peer, theirs, result, target):
@@ -97,14 +123,18 @@ def main():
             show("Posts", ours, "--no-report", peer, f"{ours / peer - 1:+.1%}", "under 10%")
         if "measures" in args.rows:
             ours, peer = jobs.seconds(*(jobs.peer("tag", posts, which) for which in ("with", "without")))
+            added = f"{ours / peer - 1:+.1%}"
+            show("Posts, bare UDF", ours, "No lid_cmi or lid_script", peer, added, "under 5%")
+        if "wide" in args.rows:
+            wide = jobs.changed(posts, with_other_columns)
+            ours, peer = jobs.seconds(jobs.ours(wide), jobs.peer("split", wide))
             show(
-                "Posts, bare UDF",
-                ours,
-                "No lid_cmi or lid_script",
-                peer,
-                f"{ours / peer - 1:+.1%}",
-                "under 5%",
+                "Posts and 20 columns", ours, "Arrow UDF that only splits", peer, f"{peer / ours:.0%}", "75%"
             )
+        if "keyed" in args.rows:  # dravlid shuffles these into posts, and its peer does not
+            keyed = jobs.changed(posts, as_words_in_posts)
+            ours, peer = jobs.seconds(jobs.ours(keyed), jobs.peer("nothing", keyed))
+            show("Words in posts", ours, "pandas UDF that does nothing", peer, f"{peer / ours:.0%}", "none")
 
 
 if __name__ == "__main__":
