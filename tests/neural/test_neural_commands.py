@@ -22,7 +22,8 @@ def words(tmp_path, training):
 
 def test_a_model_is_trained_then_fine_tuned_by_its_own_recipe(tmp_path, words, recipe_of, capsys):
     config, first, second = (str(tmp_path / name) for name in ("quick.yaml", "first", "second"))
-    Path(config).write_text(yaml.safe_dump({"recipe": recipe_of("char-cnn").model_dump()}))
+    recipe = recipe_of("char-cnn", learning_rate=0.005)
+    Path(config).write_text(yaml.safe_dump({"recipe": recipe.model_dump()}))
     assert main(["train", "--train", words, "--output", first, "--config", config]) == 0
     assert "epoch 1: validation macro F1" in capsys.readouterr().err
 
@@ -35,12 +36,15 @@ def test_a_model_is_trained_then_fine_tuned_by_its_own_recipe(tmp_path, words, r
     assert tagger.tag_words([["semma", "movie", "bahut"]]) == [["ta", "en", "hi"]]
 
 
-def test_training_without_torch_says_what_to_install(tmp_path, words):
+@pytest.mark.parametrize("missing", ["torch", "onnxruntime"])
+def test_a_missing_package_is_named_before_any_training(tmp_path, words, missing):
     # SciPy looks into `sys.modules["torch"]`, so None cannot stand in for a missing PyTorch.
-    (tmp_path / "torch.py").write_text("raise ModuleNotFoundError(name='torch')")
+    (tmp_path / f"{missing}.py").write_text(f"raise ModuleNotFoundError(name={missing!r})")
     flags = ["train", "--train", words, "--output", tmp_path / "model", "--config", "conf/char-cnn.yaml"]
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = subprocess.run([sys.executable, "-m", "dravlid", *flags], capture_output=True, text=True, env=env)
     assert done.returncode == 2
+    assert f"{missing} is missing" in done.stderr
     assert "pip install '.[neural]'" in done.stderr
+    assert "epoch" not in done.stderr
     assert "Traceback" not in done.stderr

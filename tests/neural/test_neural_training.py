@@ -1,5 +1,6 @@
 import itertools
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -106,6 +107,22 @@ def test_fine_tuning_learns_new_words_letters_and_labels_and_keeps_the_old(fit, 
         ["en", "en"],
     ]
     assert Model(model.manifest, model.arrays).checksum == before
+
+
+def test_fine_tuning_on_a_few_odd_posts_keeps_what_the_base_knew(fit, recipe_of, name, model, unseen):
+    odd = Corpus.of([[("movie", "hi"), ("great", "hi"), ("friends", "hi"), ("kya", "other")]] * 3)
+    tuned = fit(odd, recipe_of(name, learning_rate=0.005), base=model)
+    posts = [[word for word, _ in sentence if word != "to"] for sentence in unseen.sentences()]
+    assert Tagger(tuned).tag_words(posts) == Tagger(model).tag_words(posts)
+
+
+def test_sentences_whose_labels_have_slipped_are_not_learned(fit, recipe_of, training):
+    words, labels = list(training.words), list(training.labels)
+    words[300], labels[200:400] = "ঙঞঙঞ", labels[199:399]
+    slipped = replace(training, words=words, labels=labels)
+    for skip in (True, False):
+        model = fit(slipped, recipe_of("char-cnn", max_epochs=1, skip_slipped=skip))
+        assert ("ঙ" not in model.manifest["alphabet"]) == skip
 
 
 def test_limits_follow_the_file_then_the_base_model_then_the_labels_spelling():

@@ -19,7 +19,6 @@ from dravlid.training.corpus import Corpus
 from dravlid.training.neural.network import Network
 from dravlid.training.neural.recipe import NeuralRecipe
 
-_LEAST_STEPS = 50  # an epoch repeats a small file, or patience would run out before anything was learned
 _AVERAGE_EVERY = 4  # steps
 
 
@@ -84,8 +83,8 @@ def chain_loss(network: Network, scores: Tensor, gold: Array, lengths: Array) ->
 class Trainer:
     """Adam on `network`. What is validated and kept is `average`: the mean weights of the last epoch."""
 
-    def __init__(self, network: Network, recipe: NeuralRecipe) -> None:
-        self.network, self.recipe = network, recipe
+    def __init__(self, network: Network, recipe: NeuralRecipe, *, least_steps: int) -> None:
+        self.network, self.recipe, self.least_steps = network, recipe, least_steps
         self.device = network.head.weight.device
         self.average = copy.deepcopy(network).to(self.device)  # `to` packs the LSTM weights for a GPU
         self.optimizer = torch.optim.Adam(network.parameters(), recipe.learning_rate, fused=True)
@@ -111,7 +110,7 @@ class Trainer:
         return history
 
     def epoch(self, examples: Examples, title: str) -> None:
-        steps = max(_LEAST_STEPS, -(-len(examples.gold) // self.recipe.batch_words))
+        steps = max(self.least_steps, -(-len(examples.gold) // self.recipe.batch_words))
         passes = (examples.batches(self.recipe.batch_words, self.random) for _ in itertools.count())
         # Training against the labels' frequencies, and scoring without them, favours the rare labels.
         counts = np.bincount(examples.gold, minlength=self.network.head.out_features) + 1

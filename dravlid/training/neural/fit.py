@@ -14,6 +14,7 @@ from dravlid.training.neural.limits import find_limits
 from dravlid.training.neural.recipe import NeuralRecipe
 
 with needs_extra("neural"):
+    import onnxruntime  # noqa: F401  (validation needs it, but only once the training is done)
     import torch
 
     from dravlid.training.neural.epochs import Examples, Trainer
@@ -21,6 +22,7 @@ with needs_extra("neural"):
     from dravlid.training.neural.network import Network
 
 _SHAPE = {"encoder", "context", "ngrams", "embedding_size", "hidden_size"}
+_LEAST_STEPS = 50  # an epoch repeats a small file, or patience would run out before anything was learned
 _LAST_EPOCHS = 2  # over the whole file, so that the posts held out for validation are learned too
 
 
@@ -41,6 +43,8 @@ def fit_neural(
     # A model that has seen only word lists must not read its untrained context layers as if it had.
     context = recipe.context and (corpus.has_sentences or known["context"])
     training, checking = (Examples(part, alphabet, labels, context=context) for part in parts)
+    # A base with no untrained layer or label would only overfit on repeats, and forget what it knew.
+    least_steps = 1 if (labels, context) == (known["labels"], known["context"]) else _LEAST_STEPS
 
     threads = torch.get_num_threads()
     torch.set_num_threads(1)  # the steps are too small to share out, and results then repeat exactly
@@ -50,7 +54,8 @@ def fit_neural(
             network = Network(recipe, characters=alphabet.size, labels=len(labels))
             if base is not None:
                 restore(network, base.arrays)
-            trainer = Trainer(network.to("cuda" if torch.cuda.is_available() else "cpu"), recipe)
+            network.to("cuda" if torch.cuda.is_available() else "cpu")
+            trainer = Trainer(network, recipe, least_steps=least_steps)
             history = trainer.run(training, checking)
             if validation is None:
                 whole = Examples(corpus, alphabet, labels, context=context)
