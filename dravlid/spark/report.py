@@ -7,8 +7,8 @@ from pyspark.sql import SparkSession
 
 from dravlid.mixing.sample import Sample
 
-# Tasks draw on about this much of the input, so thousands of them do not each send a full sample.
-_INPUT_BYTES = 200_000_000
+# Tasks draw about this many rows in all, so that each does not gather and send a full sample.
+_ROWS = 150_000
 
 
 class _Merge(AccumulatorParam[Any]):
@@ -23,6 +23,6 @@ class _Merge(AccumulatorParam[Any]):
         return value1
 
 
-def sampler(spark: SparkSession, input_bytes: int) -> Accumulator[Any]:
+def sampler(spark: SparkSession, rows: int) -> Accumulator[Any]:
     """An accumulator to which a UDF adds each tagged batch. Its value is a `Sample`."""
-    return spark.sparkContext.accumulator(Sample(min(1, _INPUT_BYTES / max(input_bytes, 1))), _Merge())
+    return spark.sparkContext.accumulator(Sample(min(1, _ROWS / max(rows, 1))), _Merge())

@@ -113,7 +113,7 @@ class _Run:
         table = reading.table()
         # A night with no rows keeps the last report.
         if settings.report and (table is not None or not earlier):
-            labeller.sample = sampler(self.spark, sum(file.size for file in reading.records))
+            labeller.sample = sampler(self.spark, sum(reading.records.values()))
         if table is None:
             self._reject(reading, None)
             if earlier:
