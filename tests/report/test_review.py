@@ -69,11 +69,11 @@ def test_corrections_are_not_overwritten_and_bad_input_is_named(tmp_path, labell
 
 
 def test_corrections_made_in_a_spreadsheet_reach_the_new_model(tmp_path):
-    corrections = {"ಎಂಚಿನ": "kn", "ಮಸ್ತ್": "tcy", "=mass": "ta", "+vali": "ml", "-ille": "tcy", "@ಮನೆ": "kn"}
+    corrections = {"ಎಂಚಿನ": "kn", "ಮಸ್ತ್": "tcy", "=mass": "ta", "+vali": "ml", "-ille": "tcy", "@@ಮನೆ": "kn"}
     words = [*corrections, "unchecked"]
     tagged = dravlid.load(min_confidence=1).tag_word_column(words).append_column("word", [words])
     rows = review(tmp_path, tagged)
-    assert {row[0] for row in rows} == {"ಎಂಚಿನ", "ಮಸ್ತ್", "'=mass", "'+vali", "'-ille", "'@ಮನೆ", "unchecked"}
+    assert {row[0] for row in rows} == {"ಎಂಚಿನ", "ಮಸ್ತ್", "'=mass", "'+vali", "'-ille", "'@@ಮನೆ", "unchecked"}
 
     # As Excel saves it where the list separator is a semicolon.
     with (tmp_path / "corrected.csv").open("w", encoding="utf-8-sig", newline="") as file:
