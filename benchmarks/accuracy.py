@@ -1,6 +1,8 @@
 """Cross-validate recipes on the CoLI training files and the Kanglish word list, all on the same five folds.
 
 python benchmarks/accuracy.py --data DIR [--recipes paper default closed-track fasttext]
+
+A recipe may also be the default with a setting changed, such as "bayes: false".
 """
 
 import argparse
@@ -11,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import yaml
 from peers import supervised_fasttext
 
 from dravlid.settings import read_yaml, validate
@@ -32,10 +35,17 @@ SLIPPED_TAMIL_LINES = range(7478, 8064)
 RARE = ("location", "mixed", "name", "other")
 
 
+def settings(name):
+    if ":" in name:
+        return yaml.safe_load(name)
+    return {} if name == "default" else read_yaml(f"conf/{name}.yaml")["recipe"]
+
+
 def predictions(name, corpus):
     if name != "fasttext":
-        recipe = validate(LinearRecipe, {} if name == "default" else read_yaml(f"conf/{name}.yaml")["recipe"])
-        return cross_validate(corpus, partial(fit, recipe=recipe, scored=[corpus]))
+        return cross_validate(
+            corpus, partial(fit, recipe=validate(LinearRecipe, settings(name)), scored=[corpus])
+        )
     folds, predicted = assign_folds(corpus, 5), np.empty(len(corpus.words), object)
     for held_out in (folds == fold for fold in range(5)):
         model = supervised_fasttext(corpus.take(np.flatnonzero(~held_out)))
@@ -71,7 +81,7 @@ def main():
             print(language, name, f"{row['accuracy']:.4f} {row['macro F1']:.4f}", file=sys.stderr)
     table = pd.DataFrame(rows).T
     print(table.round(4).to_string(), "\n\nMean of the four CoLI files:")
-    print(table.drop("Kanglish").groupby(level=1).mean().round(4).to_string())
+    print(table.drop("Kanglish", level=0).groupby(level=1).mean().round(4).to_string())
 
 
 if __name__ == "__main__":

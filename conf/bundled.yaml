@@ -3,26 +3,25 @@ gold:
   coli-kannada: {files: coli-2024/kn_train.csv, label_map: conf/label-maps/coli.yaml, teaches: kn, weight: 1.5}
   coli-malayalam: {files: coli-2024/mal_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ml, weight: 1.5}
   coli-tamil: {files: coli-2024/tamil_train.csv, label_map: conf/label-maps/coli.yaml, teaches: ta, weight: 2}
-  coli-tulu: {files: coli-2024/tulu_train.csv, label_map: conf/label-maps/coli.yaml, teaches: tcy, weight: 5}
+  coli-tulu: {files: coli-2024/tulu_train.csv, label_map: conf/label-maps/coli.yaml, teaches: tcy, weight: 4}
   kanglish: {files: kanglish-2022/*.csv, label_map: conf/label-maps/coli.yaml, weight: 0.5}
   cmtet:
     files: cmtet-telugu/*.txt
     label_map: conf/label-maps/cmtet.yaml
     also_right: {te: [mixed], name: [location]}
-  fire: {files: fire-2015/Input*.xml, label_map: conf/label-maps/fire.yaml, also_right: {name: [location]}}
+  fire: {files: fire-2015/Input*.xml, label_map: conf/label-maps/fire.yaml, weight: 1.5, also_right: {name: [location]}}
   icon-hindi:  # not the WhatsApp file, whose labels are unreliable
     files: icon-2016-hindi/icon2016.[ft]*
     label_map: conf/label-maps/icon.yaml
-    weight: 0.7
     also_right: {name: [location]}
   icon-bengali: {files: icon-2016-bengali/*, label_map: conf/label-maps/icon.yaml, also_right: {name: [location]}}
 
 comments: {words: 200000, weight: 0.25}
-wikipedia: {words: 50000, weight: 0.25}
+wikipedia: {words: 50000, weight: 0.35}
 word_lists: {words: 8000, weight: 0.15}
-everyday: {words: 40000, weight: 0.25}
-english: {words: 300000, weight: 0.5}
-foreign: {words: 5000, weight: 0.25}
+everyday: {words: 40000, weight: 0.8}
+english: {words: 300000, weight: 0.8}
+foreign: {words: 6000, weight: 0.5}
 foreign_languages: [es, pt, fr, it, de, nl, id, fil, tr, fi, pl, cs, ro, hu, sv, da, ms, lt, vi, sh, ca, lv]
 
 # For the languages whose corpora never mark a word as mixed.
@@ -39,5 +38,6 @@ recipe:
   max_ngrams: 250000
   max_iterations: 6  # on this much text, more passes change nothing that can be measured
   inner_folds: 4
-  bayes: false
+  dropout: 0.1  # this much text needs little against overfitting
+  decay: 0.01
   compact: true

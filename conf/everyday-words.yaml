@@ -69,3 +69,7 @@ bn: >
   dao diye dite nao niye nite thako thake thakbe chai mone kotha kaj bari din aaj aj kal ekhon akhon tokhon pore age
   abar ekhane okhane theke jonno sathe songe moto kache diye mane sudhu hya ha re go to dada didi bhai bondhu meye
   chele manush gaan bhalobasha valobasi dhonnobad nijer emon erokom tao naki
+en: >
+  lol tho omg tbh ya yah yeah nah ah aha ha haha hahaha oh ooh uh um hmm ugh aw aww wow yay yo bruh bro dude sis
+  ma mama papa ok okay kinda sorta gonna wanna gotta lemme dunno imma ain't y'all yall u ur r y k pls plz thx ty
+  idk imo btw rn af smh lmao wtf cuz coz bc tha da dat dis em karma guru yoga

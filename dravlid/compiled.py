@@ -10,6 +10,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy.typing as npt
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.types.misc import unliteral
 from numba.extending import register_jitable
 
@@ -64,12 +66,21 @@ def either(function: F) -> F:
     return cast(F, register_jitable(function))
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Numba's own imports all of its compiler, and SciPy, before each load: a third of a short run."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def _compile(function: F, **options: bool) -> F:
     # Numba notices a change to a function's own file, but not to the files of those it calls.
     function.__qualname__ += f"_{_stamp():08x}"
     dispatcher = numba.njit(function, **_OPTIONS, **options)
     with contextlib.suppress(RuntimeError):  # nowhere writable: compile in each process
-        dispatcher.enable_caching()
+        dispatcher._cache = _QuickCache(function)
     return cast(F, dispatcher)
 
 

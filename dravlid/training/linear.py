@@ -171,8 +171,7 @@ def _fit_words(
         lambda chosen: (evidence[rows[chosen]], start[rows[chosen]]),
         accepted,
         weights,
-        units=recipe.units,
-        epochs=recipe.epochs,
+        recipe,
     )
     logits = network.logits(evidence, scores)
     logits = np.maximum(logits, logits.max(axis=1, keepdims=True) - LOGIT_RANGE) + limits
@@ -188,6 +187,5 @@ def _fit_context(
         lambda chosen: (np.hstack([of_words[chosen], of_posts[post_of_word[chosen]]]), start[chosen]),
         accepted,
         weights,
-        units=recipe.units,
-        epochs=recipe.epochs,
+        recipe,
     )

@@ -19,7 +19,8 @@ def label_shares(
         distinct, rows = np.unique(keys[:, view], return_inverse=True)
         table = np.zeros((len(distinct), len(names)), np.float32)
         np.add.at(table, (rows, labels), counts)
-        table /= table.sum(axis=1, keepdims=True) + _DOUBT
+        # The root keeps a rare label visible beside a common one.
+        table = np.sqrt(table / (table.sum(axis=1, keepdims=True) + _DOUBT))
         for name, shares in zip(names, table.T, strict=True):
             parts.append(
                 Lexicon.of(f"{prefix}:{VIEWS[view]}:{name}", distinct[shares > 0], shares[shares > 0])

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import softmax
 
 from dravlid.compiled import Array
+from dravlid.training.recipe import LinearRecipe
 
-_BATCH, _FEWEST_STEPS, _MOST_STEPS = 256, 400, 24_000
-_RATE, _DECAY, _DROPOUT = 0.004, 0.15, 0.2
+_BATCH, _FEWEST_STEPS, _MOST_STEPS = 256, 400, 40_000
+_RATE = 0.004
 Batch = Callable[[Array], tuple[Array, Array]]  # rows to their inputs and their starting logits
 
 
@@ -28,8 +29,9 @@ class Network(NamedTuple):
         return np.asarray(start + units @ self.output[:-1] + self.output[-1])
 
 
-def fit_network(batch: Batch, accepted: Array, weights: Array, *, units: int, epochs: int) -> Network:
+def fit_network(batch: Batch, accepted: Array, weights: Array, recipe: LinearRecipe) -> Network:
     """AdamW on the log of the probability that a row's accepted labels have together."""
+    units, epochs, dropout = recipe.units, recipe.epochs, recipe.dropout
     random = np.random.default_rng(0)
     rows = np.flatnonzero(weights)
     inputs, start = batch(random.choice(rows, 50_000) if len(rows) > 50_000 else rows)
@@ -44,7 +46,7 @@ def fit_network(batch: Batch, accepted: Array, weights: Array, *, units: int, ep
     # Each row comes as often as its weight deserves.
     marks = (np.arange(steps * _BATCH) + 0.5) * (weights.sum(dtype=float) / (steps * _BATCH))
     order = random.permutation(np.searchsorted(np.cumsum(weights, dtype=float), marks))
-    masks = (random.random((16 * _BATCH, units)) > _DROPOUT) / np.float32(1 - _DROPOUT)
+    masks = (random.random((16 * _BATCH, units)) > dropout) / np.float32(1 - dropout)
     for step, chosen in enumerate(order.reshape(steps, _BATCH), 1):
         inputs, start = batch(chosen)
         active = inputs @ network.hidden[:-1] + network.hidden[-1]
@@ -63,5 +65,5 @@ def fit_network(batch: Batch, accepted: Array, weights: Array, *, units: int, ep
             gradient += 1e-12  # keeps an idle unit's averages above the tiny floats, which are slow
             mean += 0.1 * (gradient - mean)
             square += 0.001 * (gradient * gradient - square)
-            matrix -= unbiased * mean / (np.sqrt(square) + 1e-7) + rate * _DECAY * matrix
+            matrix -= unbiased * mean / (np.sqrt(square) + 1e-7) + rate * recipe.decay * matrix
     return network

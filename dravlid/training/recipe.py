@@ -55,6 +55,8 @@ class LinearRecipe(Strict):
     inner_folds: int = Field(5, ge=2, le=20)  # they learn from scores of words that the SVM did not see
     units: int = Field(64, ge=32, le=1024, multiple_of=32)
     epochs: int = Field(20, ge=1)
+    dropout: float = Field(0.2, ge=0, lt=1)
+    decay: float = Field(0.15, ge=0, le=10)
     bayes: bool = True  # naive Bayes over the same n-grams, as a second opinion
 
     compact: bool = False  # stores the large tables as bytes

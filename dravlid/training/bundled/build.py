@@ -29,7 +29,7 @@ from dravlid.training.recipe import LinearRecipe
 
 with needs_extra("rebuild"):
     from dravlid.training.bundled import public
-    from dravlid.training.bundled.comments import labelled_by, not_in
+    from dravlid.training.bundled.comments import labelled_by, not_in, with_homographs
     from dravlid.training.bundled.composed import Composer
     from dravlid.training.bundled.gold import Usage, harmonised
     from dravlid.training.bundled.knowledge import COMMENTS, ELSEWHERE, SOURCES, build_background
@@ -126,7 +126,9 @@ class Sources:
         composer = Composer(self.data, self.plan, self.usage, list(self.labelled.values()))
         return [
             *gold,
-            Lesson(Corpus.of(comments), self.plan.comments.weight),
+            Lesson(
+                Corpus.of(with_homographs(one, self.usage) for one in comments), self.plan.comments.weight
+            ),
             *composer.lessons(self.wikipedia),
         ]
 

@@ -8,8 +8,10 @@ import numpy as np
 from dravlid.tagger import Tagger
 from dravlid.text.normal import normal_forms
 from dravlid.text.scripts import SCRIPT_OF_LANGUAGE
+from dravlid.training.bundled.gold import VERY_COMMON, Usage
 from dravlid.training.bundled.lessons import ANY, Sentence, plain
 from dravlid.training.bundled.plan import INDIAN
+from dravlid.training.bundled.public import zipf
 from dravlid.training.corpus import Corpus
 
 _RUN = 5
@@ -53,6 +55,18 @@ def labelled_by(teacher: Tagger, comments: Corpus, language: str) -> list[Senten
         ):
             sentences.append([(form, choice) for (form, _), choice in zip(sentence, choices, strict=True)])
     return sentences
+
+
+def with_homographs(sentence: Sentence, usage: Usage) -> Sentence:
+    """A teacher's corpus is too small to show that `than` beside Tamil words is Tamil."""
+    mended = list(sentence)
+    for place, (form, _) in enumerate(sentence):
+        beside = sentence[max(place - 1, 0) : place] + sentence[place + 1 : place + 2]
+        if all(label in INDIAN or zipf(other) < VERY_COMMON for other, label in beside):
+            for _, label in beside:
+                if label in INDIAN and usage.is_homograph(form, label):
+                    mended[place] = form, label
+    return mended
 
 
 def _choices(form: str, guess: str, confidence: float, language: str) -> str:

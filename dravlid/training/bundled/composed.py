@@ -17,7 +17,7 @@ from dravlid.training.corpus import Corpus
 _SHARED_SCRIPT = ("kn", "hi", "mr")  # native words need examples only where two languages share a script
 _WITH_FREQUENCIES = ("hi", "bn")
 _VOWELS, _CONSONANTS = "aeiou", "bdfghjklmnprstvwyz"
-_STRAYS, _SLIPS = 0.35, 0.03  # of English sentences, and of their words
+_STRAYS, _CHAT, _SLIPS = 0.45, 0.15, 0.03  # of English sentences, of the same, and of their words
 _NOT_INDIAN = "?|en|name|location"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -58,15 +58,16 @@ class Composer:
                 spelled = [self.random.choice(roman[form][:2]) for form in drawn if form in roman]
                 drawn = [form for form in drawn if not form.isascii() and language in _SHARED_SCRIPT]
                 yield self._lesson(self._indian(spelled + drawn, language), plan.everyday.weight)
+        chat = everyday.pop("en").split()
         for name, words in everyday.items():
             language, forms = (
                 name.split()[0],
                 plain(Corpus.of([[(word, "") for word in words.split()]])).words,
             )
-            drawn = self._draw({form: 1 / (30 + rank) for rank, form in enumerate(forms)}, 30 * len(forms))
+            drawn = self._draw({form: 1 / (30 + rank) for rank, form in enumerate(forms)}, 60 * len(forms))
             sentences = [[(form, language) for form in span] for span in self._spans(drawn)]
             yield self._lesson([self._mixed(sentence) for sentence in sentences], plan.everyday.weight)
-        yield self._lesson(self._english(), plan.english.weight)
+        yield self._lesson(self._english(chat), plan.english.weight)
         yield from self._foreign(wikipedia)
 
     def _lesson(self, sentences: Sequence[Sentence], weight: float, fold: int | None = None) -> Lesson:
@@ -110,7 +111,7 @@ class Composer:
             return f"?|{language}|en|name|location"
         return f"{language}|name|location"
 
-    def _english(self) -> list[Sentence]:
+    def _english(self, chat: Sequence[str]) -> list[Sentence]:
         shares = {form: share for form, share in frequencies("en").items() if form.isascii()}
         spans = self._spans(self._draw(shares, self.plan.english.words, 0.9), typical=10)
         sentences = [[self._in_english(form) for form in span] for span in spans]
@@ -121,6 +122,9 @@ class Composer:
             if len(sentence) > 2 and self.random.random() < _STRAYS:
                 stray = self.random.choice(self.random.choice((indian, rare)))
                 sentence.insert(self.random.randint(0, len(sentence)), (stray, _NOT_INDIAN))
+            if len(sentence) > 1 and self.random.random() < _CHAT:
+                place = self.random.choice((0, len(sentence), self.random.randint(0, len(sentence))))
+                sentence.insert(place, (self.random.choice(chat), "en"))
         return sentences
 
     def _in_english(self, form: str) -> tuple[str, str]:

@@ -37,6 +37,10 @@ class Usage:
         counted = +self.labels[form] if form in self.labels else None
         return max(counted, key=counted.__getitem__) if counted else None
 
+    def is_homograph(self, form: str, language: str) -> bool:
+        """A very common English word that is also a word of this language, as `than` is of Tamil."""
+        return zipf(form) >= VERY_COMMON and self.times(form, language) > max(2, self.times(form, "en") / 50)
+
     def is_place(self, form: str) -> bool:
         return form in self._places or self.times(form, "location") > 1
 
@@ -64,10 +68,13 @@ def _choices(form: str, label: str, near: set[str], gold: Gold, usage: Usage) ->
         return ANY
     if label in INDIAN and near == {"en"} and zipf(form) >= VERY_COMMON:
         return ANY  # `he`, `do` and `are` in English sentences, marked as Hindi
-    if label == "en" and len(near) == 1 and zipf(form) >= VERY_COMMON:
-        (language,) = near
-        if language in INDIAN and usage.times(form, language) > 2:
-            return f"en|{language}"  # and the same words in Hindi sentences, marked as English
+    if (
+        label == "en"
+        and len(near) == 1
+        and (language := min(near)) in INDIAN
+        and usage.is_homograph(form, language)
+    ):
+        return f"en|{language}"  # and the same words in Hindi sentences, marked as English
     if label == "name" and "location" in also:  # a corpus with one label for every entity
         if usage.is_place(form):
             return "location|name"
