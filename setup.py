@@ -30,6 +30,7 @@ setup(
         "scikit-learn>=1.7",
     ],
     extras_require={
+        "benchmarks": ["matplotlib", "pycld2"],
         "dialogue": ["httpx2", "openai>=3", "pypdf>=6", "torch>=2.6", "trafilatura>=2", "transformers>=5"],
         "neural": ["onnx>=1.16", "onnxruntime>=1.19", "torch>=2.4"],
         "rebuild": ["wordfreq>=3.1"],

@@ -1,6 +1,6 @@
 """Time the library and the command line on one core, beside their peers, in one run.
 
-python benchmarks/library.py --posts FILE --labelled FILE [--words N] [--models DIR ...]
+python benchmarks/library.py --posts FILE --labelled FILE [--words N]
 """
 
 import argparse
@@ -10,7 +10,6 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -63,9 +62,6 @@ def main():
     parser.add_argument("--posts", required=True, help="Parquet with a text column, or a text file")
     parser.add_argument("--labelled", required=True, help="labelled words, to train the peers on")
     parser.add_argument("--words", type=int, default=20_000_000)
-    parser.add_argument(
-        "--models", nargs="*", default=[], help="other models to time, on a tenth of the posts"
-    )
     args = parser.parse_args()
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     posts, labelled = build_posts(args.posts, args.words), read_labelled(args.labelled)
@@ -93,20 +89,12 @@ def main():
     }
     for name, some in cases.items():
         show(f"tag_posts, {name}", rate(fresh().tag_posts, some), pycld2=rate(cld2, some, some.to_pylist()))
-    for model in args.models:
-        some = posts[: len(posts) // 10]
-        show(f"tag_posts, {Path(model).name}", rate(fresh(model).tag_posts, some), pycld2=peers["pycld2"])
 
     tagger = fresh()
-    show(
-        "tag in a loop",
-        len(few) / seconds(lambda: [tagger.tag(text) for text in texts[: len(few)]]),
-        "posts/s",
-    )
-    cli, imports = (
-        (sys.executable, "-m", "dravlid", "tag"),
-        command(sys.executable, "-c", "import numba, pyarrow"),
-    )
+    spent = seconds(lambda: [tagger.tag(text) for text in texts[: len(few)]])
+    show("tag in a loop", len(few) / spent, "posts/s")
+    cli = sys.executable, "-m", "dravlid", "tag"
+    imports = command(sys.executable, "-c", "import numba, pyarrow")
     show("dravlid tag, one post", command(*cli, "Semma trailer bro"), "s", imports=imports)
     lines = "\n".join(text.replace("\n", " ") for text in texts[:10_000]).encode()
     show("dravlid tag, 10,000 lines", command(*cli, given=lines), "s", imports=imports)

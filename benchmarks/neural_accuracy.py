@@ -34,14 +34,14 @@ def read(data: Path, name: str) -> Corpus:
     )
 
 
-def measure(corpus: Corpus, name: str, recipe_name: str, folds: int) -> list[str]:
-    """One row of the table, from the held-out words of the first `folds` folds together."""
+def measure(corpus: Corpus, name: str, recipe_name: str) -> list[str]:
+    """One row of the table, from the held-out words of all the folds together."""
     recipe = LabelledSettings(**read_yaml(f"conf/{recipe_name}.yaml")).recipe
     fold_of_post, rows, seconds = assign_folds(corpus, FOLDS), [], 0.0
-    for fold in range(folds):
+    for fold in range(FOLDS):
         start = time.process_time()
         model = fit(corpus.take(np.flatnonzero(fold_of_post != fold)), recipe)
-        seconds += (time.process_time() - start) / folds
+        seconds += (time.process_time() - start) / FOLDS
         held = corpus.take(np.flatnonzero(fold_of_post == fold))
         found = zip(held.lines, held.labels, predict(Tagger(model), held), held.words, strict=True)
         rows += [row for line, *row in found if name != "Tamil" or line not in SLIPPED_TAMIL_LINES]
@@ -55,12 +55,11 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds coli-2024/ and icon-2016-hindi/")
     parser.add_argument("--corpora", nargs="+", choices=["Hindi", *COLI], default=["Hindi", *COLI])
     parser.add_argument("--recipes", nargs="+", default=["char-bilstm-crf"], help="names in conf/")
-    parser.add_argument("--first-fold", action="store_true", help="score one of the five folds")
     args = parser.parse_args()
     print("| Corpus | Recipe | Words | Accuracy | Macro F1 | CPU seconds a fold |\n|---|---|--:|--:|--:|--:|")
     for name in args.corpora:
         for recipe_name in args.recipes:
-            row = measure(read(args.data, name), name, recipe_name, 1 if args.first_fold else FOLDS)
+            row = measure(read(args.data, name), name, recipe_name)
             print("|", " | ".join(row), "|", flush=True)
 
 
