@@ -39,10 +39,12 @@ if [ -z "${SPARK_HOME:-}" ]; then
   SPARK_HOME=$("$PYTHON" -c 'from importlib.util import find_spec; print(find_spec("pyspark").submodule_search_locations[0])')
   if [ -z "${SPARK_CONF_DIR:-}" ]; then
     log_settings=${ROOT//%/%25}/conf/log4j2.properties
-    export SPARK_SUBMIT_OPTS="${SPARK_SUBMIT_OPTS:--Dlog4j2.configurationFile=file:${log_settings// /%20}}"
+    SPARK_SUBMIT_OPTS="${SPARK_SUBMIT_OPTS:--Dlog4j2.configurationFile=file:${log_settings// /%20}}"
   fi
 fi
 export SPARK_HOME
+SPARK_SUBMIT_OPTS="$(grep '^-' "$ROOT/conf/java-options" | tr '\n' ' ')${SPARK_SUBMIT_OPTS:-}"
+export SPARK_SUBMIT_OPTS
 export SPARK_DRIVER_MEMORY="${SPARK_DRIVER_MEMORY:-4g}" # in local mode, every task shares this heap
 export PYSPARK_PYTHON="${PYSPARK_PYTHON:-$PYTHON}"
 [ "$deploy_mode" = client ] && export PYSPARK_DRIVER_PYTHON="${PYSPARK_DRIVER_PYTHON:-$PYTHON}"

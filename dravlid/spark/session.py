@@ -72,8 +72,12 @@ def start_session(name: str, settings: dict[str, str] | None = None) -> SparkSes
 
 
 def read_defaults() -> dict[str, str]:
-    lines = (CONF / "spark-defaults.conf").read_text(encoding="utf-8").splitlines()
-    return dict(line.split(maxsplit=1) for line in lines if line and not line.startswith("#"))
+    return dict(line.split(maxsplit=1) for line in _conf_lines("spark-defaults.conf"))
+
+
+def _conf_lines(name: str) -> list[str]:
+    lines = (CONF / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def _start_jvm() -> None:
@@ -93,6 +97,8 @@ def _start_jvm() -> None:
         if "SPARK_CONF_DIR" not in os.environ and "SPARK_HOME" not in os.environ:
             quiet = f"-Dlog4j2.configurationFile={(CONF / 'log4j2.properties').as_uri()}"
             os.environ.setdefault("SPARK_SUBMIT_OPTS", quiet)
+        options = [*_conf_lines("java-options"), os.environ.get("SPARK_SUBMIT_OPTS", "")]
+        os.environ["SPARK_SUBMIT_OPTS"] = " ".join(options)
     progress = list(_progress_bar(sys.stderr.isatty()).items())  # PySpark's launcher would turn it on
     SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll(progress))
 
