@@ -45,42 +45,48 @@ def run(settings: Settings) -> None:
             )
         gold = settings.read(settings.gold)
         train = partial(fit, recipe=settings.recipe or LinearRecipe(), scored=[gold])
-        predicted = cross_validate(gold, train, settings.folds or 5)
+        predicted, cautions = cross_validate(gold, train, settings.folds or 5), []
+        scored = f"cross-validation in {settings.folds or 5} folds"
     else:
         model = read_model(settings.model)
         gold = settings.read_gold(settings.gold, model.manifest["labels"])
-        model = _fair(model, gold)
+        scored = f"model {model.id}"
+        model, cautions = _fair(model, gold)
         tagger = Tagger(model, languages=settings.languages, min_confidence=settings.min_confidence)
         predicted = predict(tagger, gold)
     for slip in describe_slips(gold, find_slips(gold)):
-        note(f"{settings.gold}, {slip}. They are scored as they stand.")
+        cautions.append(f"{settings.gold}, {slip}. They are scored as they stand.")
+    for caution in cautions:
+        note(caution)
     evaluation = evaluate(gold.labels, predicted, gold.words)
     if settings.report:
         settings.report.parent.mkdir(parents=True, exist_ok=True)
-        settings.report.write_text(evaluation_page(evaluation), encoding="utf-8")
+        notes = [f"{settings.gold.name}, {scored}", *(f"Note: {caution}" for caution in cautions)]
+        settings.report.write_text(evaluation_page(evaluation, notes), encoding="utf-8")
     print(json.dumps(evaluation.as_json(), ensure_ascii=False) if settings.as_json else _text(evaluation))
 
 
-def _fair(model: Model, gold: Corpus) -> Model:
-    """The model, made fair to score on this file; or a note where it cannot be."""
+def _fair(model: Model, gold: Corpus) -> tuple[Model, list[str]]:
+    """The model, made fair to score on this file where it can be, and what a reader must know."""
+    cautions = []
     data, summary = model.manifest["data"], gold.summary()
     while "base" in data and data.get("train") != summary:
         data = data["base"]
     if data.get("train") == summary:
-        note("the model was trained on this file, so these scores are too high.")
+        cautions.append("the model was trained on this file, so these scores are too high.")
     elif (corpora := model.manifest.get("corpora")) and (
         shared := [name for name in load_background().overlapping([gold]) if name in corpora]
     ):
-        note(
+        cautions.append(
             f"this file shares text with {', '.join(shared)}, which the model was trained on, "
             "so these scores may be too high."
         )
     model, leaking = without_leaks(model, gold)
     if leaking:
-        note(
+        cautions.append(
             f"scored without the background's labels from {', '.join(leaking)}, which share this file's text."
         )
-    return model
+    return model, cautions
 
 
 def _text(evaluation: Evaluation) -> str:

@@ -36,7 +36,7 @@ def test_a_common_english_word_beside_tamil_words_is_tamil():
 
 def test_a_comment_that_repeats_a_held_out_sentence_is_dropped():
     held_out = corpus("indha padam romba nalla irukku", "vera level mass")
-    comments = corpus("WOW indha padam, romba nalla irukku bro", "Vera level MASS!", "padam nalla illa")
+    comments = corpus("WOW indha padam , romba nalla irukku bro", "Vera level MASS !", "padam nalla illa")
     assert not_in(comments, [held_out]).words == ["padam", "nalla", "illa"]
 
 

@@ -93,5 +93,10 @@ def test_bad_options_are_refused(gold_csv, flags, cause):
     assert cause in refused("evaluate", "--gold", gold_csv, *flags.split())
 
 
+def test_the_report_warns_when_the_model_was_trained_on_the_file(trained, train_csv, tmp_path):
+    succeeds("evaluate", "--model", trained, "--gold", train_csv, "--report", tmp_path / "page.html")
+    assert "trained on this file" in (tmp_path / "page.html").read_text("utf-8")
+
+
 def test_the_report_never_replaces_the_gold_file(gold_csv):
     assert "is the input" in refused("evaluate", "--gold", gold_csv, "--report", gold_csv)
