@@ -89,7 +89,7 @@ def recipe_seconds(jobs, words, labelled, *, whole):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--corpus", type=Path, required=True, help="a folder that corpus.py wrote")
-    parser.add_argument("--labelled", help="labelled words to train the plain recipe on")
+    parser.add_argument("--labelled", type=Path, help="labelled words to train the plain recipe on")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument(
         "--repeats", type=int, default=1, help="of the large jobs; the small ones run 3 times"
