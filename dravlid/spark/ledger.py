@@ -40,18 +40,28 @@ class Ledger:
         return file.size >= then.size and self._fingerprint(file.path, then.size) == then.fingerprint
 
     def follow_moves(self, files: Sequence[InputFile]) -> None:
-        """A file that was renamed, or whose folder was, is not new: its rows would be doubled."""
-        gone = defaultdict(list)
-        for path in self.files.keys() - {file.path for file in files}:
-            gone[self.files[path][:2]].append(path)
+        """A file that was renamed, or whose folder was, is not new: its rows would be doubled.
+
+        Another file may have taken its old name, as when dumps are rotated. That one is new.
+        """
+        now, gone, moves = {file.path: file for file in files}, defaultdict(list), {}
+        for path, then in self.files.items():
+            if path not in now or not self._still_holds(now[path], then):
+                gone[then.size, then.modified].append(path)
         for file in files:
-            if file.path not in self.files and (alike := gone.get((file.size, file.modified))):
+            stamp = file.size, file.modified
+            if (alike := gone.get(stamp)) and self.files.get(file.path, ())[:2] != stamp:
                 fingerprint = self._fingerprint(file.path, file.size)
                 for path in alike:
-                    if self.files[path].fingerprint == fingerprint and not self.store.exists(path):
-                        self.files[file.path] = self.files.pop(path)
+                    left = path in now or not self.store.exists(path)
+                    if left and self.files[path].fingerprint == fingerprint:
+                        moves[file.path] = path
                         alike.remove(path)
                         break
+        moved = {new: self.files.pop(old) for new, old in moves.items()}
+        for path in moved.keys() & self.files.keys():  # its rows stay in the output, so `lost` must know
+            self.files[f"{path} (an earlier file, {self.files[path].fingerprint})"] = self.files[path]
+        self.files |= moved
 
     def follow_compression(self, files: Sequence[InputFile]) -> None:
         """Nor is a file new for being compressed or unpacked in place. Those tools keep its date."""

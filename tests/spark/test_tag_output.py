@@ -168,6 +168,16 @@ def test_a_moved_file_is_not_tagged_twice(tagged, scrape):
     assert tagged.values("id") == [1]
 
 
+def test_rotated_files_are_each_tagged_once(tagged, scrape):
+    for night in range(3):
+        if night:
+            (scrape.folder / "today.jsonl").replace(scrape.folder / "yesterday.jsonl")
+        scrape("today.jsonl", posts(night))
+        assert tagged.tag(scrape.folder, "--incremental") == 0, tagged.said
+    assert tagged.values("id") == [0, 1, 2]
+    assert tagged.tag(scrape.folder) == 5 and "an earlier file" in tagged.said
+
+
 def test_a_file_that_is_compressed_later_is_not_tagged_twice(tagged, scrape):
     file = scrape("a.jsonl", posts(1))
     assert tagged.tag(scrape.folder, "--incremental") == 0
