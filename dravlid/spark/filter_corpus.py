@@ -2,7 +2,6 @@
 
 import operator
 from functools import reduce
-from typing import Any
 
 import pyarrow as pa
 from pydantic import Field
@@ -53,10 +52,7 @@ def run(settings: Settings) -> None:
         with publishing(
             spark, settings.output, job="filter-corpus", inputs=[settings.input], overwrite=settings.overwrite
         ) as out:
-            if out.earlier and _kept_by(out.earlier["settings"]) != _kept_by(
-                settings.model_dump(mode="json")
-            ):
-                out.refuse_drop("they were kept by other rules")
+            settings.refuse_other_options(out, "they were kept by other rules")
             dropped = _write(out, tagged, judged)
             kept = dropped.pop(_KEPT, 0)
             total = kept + sum(dropped.values())
@@ -70,10 +66,6 @@ def run(settings: Settings) -> None:
         print(f"{count:>12,} dropped: {why}")
     if dropped:
         print(f"Each dropped post is in {REJECTS}/, with its reason.")
-
-
-def _kept_by(settings: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if name not in TaggedSettings.model_fields}
 
 
 def _write(out: Publication, tagged: Tagged, judged: DataFrame) -> dict[str, int]:

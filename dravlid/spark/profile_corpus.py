@@ -65,6 +65,7 @@ def run(settings: Settings) -> None:
             inputs=[settings.input],
             overwrite=settings.overwrite,
         ) as out:
+            settings.refuse_other_options(out, "they were measured with other options")
             out.write_table(profile)
             if settings.day_from and (value := days.get["no_day"]) is not None:
                 raise DravlidError(

@@ -9,7 +9,7 @@ from pyspark.sql.types import StructType
 
 from dravlid.errors import DravlidError
 from dravlid.settings import Strict
-from dravlid.spark.publish import RUN, read_record
+from dravlid.spark.publish import RUN, Publication, read_record
 from dravlid.spark.sources import reader
 from dravlid.spark.store import locate, shown
 
@@ -20,6 +20,12 @@ class TaggedSettings(Strict):
     input: str = Field(description="a folder that tag-corpus or filter-corpus wrote")
     output: str = Field(description="the folder to write")
     overwrite: bool = Field(False, description="allow this run to drop earlier results in the output")
+
+    def refuse_other_options(self, out: Publication, reason: str) -> None:
+        """The same input with other options gives other results, which must not replace the earlier ones."""
+        own = self.model_dump(mode="json", exclude=set(TaggedSettings.model_fields))
+        if out.earlier and any(out.earlier["settings"].get(name) != value for name, value in own.items()):
+            out.refuse_drop(reason)
 
 
 class Tagged(NamedTuple):

@@ -83,6 +83,13 @@ def test_an_empty_corpus_has_one_row_and_no_measures(tmp_path, labelled_posts):
     assert measures(row) == measure_corpus([])
 
 
+def test_a_profile_by_other_groups_does_not_replace_the_earlier_one(tmp_path, labelled_posts, capsys):
+    rows = profile(tmp_path, labelled_posts(POSTS[:2]), "--by", "language")
+    assert main(["profile-corpus", "--input", f"{tmp_path}/in", "--output", f"{tmp_path}/out"]) == 5
+    assert "other options" in capsys.readouterr().err
+    assert pq.read_table(tmp_path / "out").to_pylist() == rows
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
