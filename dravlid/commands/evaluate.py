@@ -43,10 +43,10 @@ def run(settings: Settings) -> None:
             raise DravlidError(
                 f"cross-validation, by --folds or a recipe, trains its own models: drop {flag}"
             )
-        gold = settings.read(settings.gold)
+        gold, folds = settings.read(settings.gold), settings.folds or 5
         train = partial(fit, recipe=settings.recipe or LinearRecipe(), scored=[gold])
-        predicted, cautions = cross_validate(gold, train, settings.folds or 5), []
-        scored = f"cross-validation in {settings.folds or 5} folds"
+        predicted, cautions = cross_validate(gold, train, folds), list[str]()
+        scored = f"cross-validation in {folds} folds"
     else:
         model = read_model(settings.model)
         gold = settings.read_gold(settings.gold, model.manifest["labels"])
