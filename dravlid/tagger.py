@@ -16,14 +16,14 @@ from dravlid.models.linear import LinearScorer
 from dravlid.models.post_language import language_ranks, post_languages
 from dravlid.models.saved import Model, read_model
 from dravlid.models.scorer import Scorer
-from dravlid.text.names import Names, arrow_memory
+from dravlid.text.names import Names
 from dravlid.text.scripts import POST_SCRIPTS, post_scripts
 from dravlid.text.tokens import Tokens, tokenize
 from dravlid.text.words import Strings, Words, buffers, to_arrow, to_utf8
 
 MAX_POST_BYTES = 1_000_000
 UNCERTAIN = "uncertain"
-_BATCH_BYTES = 1 << 19  # a batch's working arrays then stay in the processor's cache
+_BATCH_BYTES = 1 << 18  # a batch's working arrays then stay in the processor's cache
 
 _TOKEN = pa.struct(
     {
@@ -148,20 +148,22 @@ class Tagger:
 
     def tag_posts(self, texts: Strings) -> pa.Table:
         """Tag a list, Series or Arrow array of posts. The table has a row for each, in `POST_SCHEMA`."""
-        names, script_names = pa.array(self._names), pa.array(POST_SCRIPTS)
-        batches = []
+        names, script_names = Names(self._names), Names(POST_SCRIPTS)
+        batches, model_ids = [], pa.repeat(self.model_id, 0)
         for batch in _batches(to_arrow(texts)):
             tokens, labels, confidence, languages, cmi, scripts = self._tag(*buffers(batch))
             # The tokenizer's arrays have room to spare, so copy what the table keeps.
-            words = Words(*map(_kept, tokens.words))
-            starts, ends, confidence = map(_kept, (tokens.starts, tokens.ends, confidence))
+            words = Words(*map(np.copy, tokens.words))
+            starts, ends = tokens.starts.copy(), tokens.ends.copy()
             fields = [words.to_arrow(), starts, ends, self._spelled.take(labels), confidence]
+            if len(model_ids) < len(batch):  # the batches share one column
+                model_ids = pa.repeat(self.model_id, 2 * len(batch))
             columns = [
-                names.take(languages % len(names)),
+                names.take(languages % len(self._names)),
                 pa.ListArray.from_arrays(words.posts, pa.StructArray.from_arrays(fields, fields=_TOKEN)),
                 pa.array(cmi, mask=np.asarray(batch.is_null()) if batch.null_count else None),
-                script_names.take(scripts),
-                pa.repeat(self.model_id, len(batch)),
+                script_names.take(scripts.astype(np.int16)),
+                model_ids[: len(batch)],
             ]
             batches.append(pa.record_batch(columns, schema=POST_SCHEMA))
         return pa.Table.from_batches(batches, POST_SCHEMA)
@@ -223,12 +225,6 @@ def _scorer(model: Model) -> Scorer:
 
 def _are_strings(texts: Sequence[str]) -> bool:
     return not isinstance(texts, str) and isinstance(texts, Sized) and all(isinstance(t, str) for t in texts)
-
-
-def _kept(array: Array) -> Array:
-    kept = arrow_memory(len(array), array.dtype)
-    kept[:] = array
-    return kept
 
 
 def _check_size(size: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dravlid.compiled import Array, inlined, kernel
-from dravlid.features.hashing import find, key_of
+from dravlid.features.hashing import expect, find, key_of
 
 _VIEW = 2
 _FNV_START, _FNV_PRIME = np.uint32(2166136261), np.uint32(16777619)
@@ -59,7 +59,8 @@ def subword_rows(
     chars: Array, size: int, slots: Array, words: int, buckets: int, shortest: int, longest: int, rows: Array
 ) -> int:
     """The matrix rows of a word that `mark_ends` has marked."""
-    count = 0
+    count, key = 0, key_of(_VIEW, chars, 1, size + 1)
+    expect(slots, key)
     for first in range(size + 2 if buckets else 0):
         state = _FNV_START
         for at in range(first, min(first + longest, size + 2)):
@@ -67,5 +68,5 @@ def subword_rows(
             if at - first + 1 >= shortest and (at > first or 0 < at <= size):
                 rows[np.uint64(count)] = words + np.int64(state % np.uint32(buckets))
                 count += 1
-    rows[count] = find(slots, key_of(_VIEW, chars, 1, size + 1))
+    rows[count] = find(slots, key)
     return count + int(np.int64(rows[count] >= 0))

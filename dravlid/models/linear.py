@@ -18,7 +18,8 @@ from dravlid.text.words import Words
 
 CACHE_BYTES = 64 << 20  # a million words for the bundled model; when it is full, it starts afresh
 _ROW_BITS = np.uint64(23)  # a slot holds the high bits of a word's key, its row, and whether it is a WORD
-_GROUP = 4096  # words looked up together, so that their reads from memory overlap
+_RECENT = np.uint64((1 << 15) - 1)  # copies of recent slots, in few enough pages to be quick to reach
+_GROUP = 512  # words looked up together, so that their reads from memory overlap
 _POSSIBLE = 1e-10  # below this, a limit has ruled the label out
 
 
@@ -37,7 +38,8 @@ class LinearScorer:
     def _allocate(self, rows: int) -> None:
         self._capacity = rows
         slots = np.zeros(2 << (rows - 1).bit_length(), np.uint64)
-        self._cache = (slots, aligned_zeros(rows * len(self._rivals)), np.zeros(1, np.int64))
+        recent, chances = np.zeros(_RECENT + 1, np.uint64), aligned_zeros(rows * len(self._rivals))
+        self._cache = (slots, chances, recent, np.zeros(1, np.int64))
 
     def score(self, words: Words, allowed: Array) -> Scores:
         count = len(words.offsets) - 1
@@ -73,26 +75,29 @@ def _look_up(
     data: Array, offsets: Array, first: int, count: int, width: int, tables: Any, cache: Any, found: Array
 ) -> None:
     """For each word: twice the place of its probabilities in the cache, plus one if it is a WORD."""
-    slots, chances, used = cache
+    slots, chances, recent, used = cache
     if (used[0] + count + 1) * width > len(chances):
         slots[:] = 0
+        recent[:] = 0
         used[0] = 0
     for word in range(count):
         key = _key(data, offsets[first + word], offsets[first + word + 1])
         found[word] = np.int64(key)
-        expect(slots, key)
+        expect(slots, key * np.uint64((recent[key & _RECENT] ^ key) >> _ROW_BITS > 0))
     mask = np.uint64(len(slots) - 1)
     for word in range(count):
         key = np.uint64(found[word])
-        slot = key & mask
-        while slots[slot] and (slots[slot] ^ key) >> _ROW_BITS:
-            slot = (slot + np.uint64(1)) & mask
-        if not slots[slot]:
-            used[0] += 1
-            at, end = offsets[first + word], offsets[first + word + 1]
-            is_word = score_word(data, at, end, width, tables, chances, used[0] * width)
-            slots[slot] = key >> _ROW_BITS << _ROW_BITS | np.uint64(2 * used[0] + is_word)
-        entry = np.int64(slots[slot] ^ (key >> _ROW_BITS << _ROW_BITS))
+        if (recent[key & _RECENT] ^ key) >> _ROW_BITS:
+            slot = key & mask
+            while slots[slot] and (slots[slot] ^ key) >> _ROW_BITS:
+                slot = (slot + np.uint64(1)) & mask
+            if not slots[slot]:
+                used[0] += 1
+                at, end = offsets[first + word], offsets[first + word + 1]
+                is_word = score_word(data, at, end, width, tables, chances, used[0] * width)
+                slots[slot] = key >> _ROW_BITS << _ROW_BITS | np.uint64(2 * used[0] + is_word)
+            recent[key & _RECENT] = slots[slot]
+        entry = np.int64(recent[key & _RECENT] ^ (key >> _ROW_BITS << _ROW_BITS))
         found[word] = (entry >> 1) * width * 2 + (entry & 1)
         prefetch(chances, found[word] >> 1)
 

@@ -11,22 +11,19 @@ from dravlid.text.words import to_utf8
 
 
 class Names:
-    def __init__(self, names: Sequence[str]) -> None:
-        encoded = [to_utf8(name) for name in names]
+    def __init__(self, names: Sequence[str | None]) -> None:
+        encoded = [to_utf8(name or "") for name in names]
+        self._null = names.index(None) if None in names else None
         self._data = with_spare(np.frombuffer(b"".join(encoded), np.uint8))
         self._offsets = np.cumsum([0, *map(len, encoded)])
 
     def take(self, indices: Array) -> pa.StringArray:
-        offsets = arrow_memory(len(indices) + 1, np.int32)
+        offsets = np.empty(len(indices) + 1, np.int32)
         _add_sizes(self._offsets, indices, offsets)
-        data = arrow_memory(offsets[-1] + CHUNK, np.uint8)
+        data = np.empty(offsets[-1] + CHUNK, np.uint8)
         _spell(self._data, self._offsets, indices, offsets, data)
-        return pa.StringArray.from_buffers(len(indices), pa.py_buffer(offsets), pa.py_buffer(data))
-
-
-def arrow_memory(size: int, dtype: type[np.generic] | np.dtype[np.generic]) -> Array:
-    """Like `np.empty`. Arrow's allocator takes large pages, so a large result faults far less."""
-    return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)
+        valid = None if self._null is None else pa.array(indices != self._null).buffers()[1]
+        return pa.StringArray.from_buffers(len(indices), pa.py_buffer(offsets), pa.py_buffer(data), valid)
 
 
 @kernel
