@@ -37,6 +37,8 @@ class Settings(ModelSettings, LabelledSettings):
 
 def run(settings: Settings) -> None:
     check_not_input(settings.report, settings.gold)
+    if settings.report and settings.report.suffix.lower() not in (".html", ".htm"):  # or it may replace data
+        raise DravlidError(f"--report writes a page, so its name must end in .html, unlike {settings.report}")
     if settings.folds or settings.recipe:
         if given := settings.model_fields_set & set(ModelSettings.model_fields):
             flag = "--" + min(given).replace("_", "-")

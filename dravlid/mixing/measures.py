@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+import dravlid.mixing.counts as slot
 from dravlid.errors import DravlidError
-from dravlid.mixing import counts as slot
 from dravlid.mixing.counts import first_span_slot, roles_of, tally
 
 _BUNDLED_LANGUAGES = ("ta", "te", "ml", "kn", "tcy", "hi", "bn", "mr", "gu", "en")

@@ -103,9 +103,5 @@ def normal_forms(strings: Strings) -> list[str]:
     return list(describe(strings)[0].to_arrow().to_pylist())
 
 
-def normal_form(word: str) -> str:
-    return normal_forms([word])[0]
-
-
 def kinds(strings: Strings) -> Array:
     return describe(strings)[1]

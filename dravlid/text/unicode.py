@@ -73,11 +73,6 @@ def script_of(code: int) -> int:
 
 
 @inner
-def is_upper(code: int) -> bool:
-    return properties(code) >> 8 & 1 == 1
-
-
-@inner
 def combining_order(code: int) -> int:
     return properties(code) >> 16 & 255
 

@@ -100,3 +100,9 @@ def test_the_report_warns_when_the_model_was_trained_on_the_file(trained, train_
 
 def test_the_report_never_replaces_the_gold_file(gold_csv):
     assert "is the input" in refused("evaluate", "--gold", gold_csv, "--report", gold_csv)
+
+
+def test_the_report_never_replaces_other_data(gold_csv, tmp_path):
+    (other := tmp_path / "other.csv").write_text("word,label\n")
+    assert "must end in .html" in refused("evaluate", "--gold", gold_csv, "--report", other)
+    assert other.read_text() == "word,label\n"

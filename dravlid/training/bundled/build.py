@@ -72,12 +72,10 @@ class Sources:
         }
         comments, self.held_out_comments = public.split(public.read_comments(data), plan.hold_out)
         self.comments = not_in(comments, self.held_out.values())
-        texts = {
-            language: public.split(public.read_wikipedia(data, language), plan.hold_out)
+        self.wikipedia = {
+            language: public.split(public.read_wikipedia(data, language), plan.hold_out)[0]
             for language in public.DAKSHINA
         }
-        self.wikipedia = {language: kept for language, (kept, _) in texts.items()}
-        self.held_out_wikipedia = {language: held for language, (_, held) in texts.items()}
         self.usage = Usage(
             map(plain, self.gold.values()), public.read_gazetteers(data)["place"], plan.endings
         )
