@@ -17,10 +17,10 @@ from dravlid.models.families import scorer_of
 from dravlid.models.post_language import IS_INDIAN, PostLanguages, language_ranks
 from dravlid.models.saved import Model, bundled_checksum, read_model
 from dravlid.post import Post, Token
-from dravlid.text.arrow import numbers, validity
+from dravlid.text.arrow import numbers, pooled_copy, validity
 from dravlid.text.batches import batches, check_post_size
 from dravlid.text.names import Names
-from dravlid.text.scripts import POST_SCRIPTS, post_script_bits, post_scripts
+from dravlid.text.scripts import POST_SCRIPTS, post_scripts
 from dravlid.text.tokens import Tokens, tokenize
 from dravlid.text.words import Strings, Words, buffers, is_missing, to_arrow, to_utf8
 
@@ -141,9 +141,11 @@ class Tagger:
         for batch in batches(to_arrow(texts)):
             tokens, labels, confidence, languages, chances, cmi, scripts = self._tag(*buffers(batch))
             # The tokenizer's arrays have room to spare, so copy what the table keeps.
-            words = Words(*map(np.copy, tokens.words))
-            starts, ends = numbers(tokens.starts.copy()), numbers(tokens.ends.copy())
-            fields = [words.to_arrow(), starts, ends, self._spelled.take(labels), numbers(confidence)]
+            words = Words(*map(pooled_copy, tokens.words))
+            starts, ends, sure = (
+                numbers(pooled_copy(one)) for one in (tokens.starts, tokens.ends, confidence)
+            )
+            fields = [words.to_arrow(), starts, ends, self._spelled.take(labels), sure]
             if len(model_ids) < len(batch):  # the batches share one column
                 model_ids = self._model_ids(2 * len(batch))
             columns = [
@@ -207,11 +209,10 @@ class Tagger:
     def _tag(self, data: Array, offsets: Array) -> _Batch:
         tokens = tokenize(data, offsets)
         labels, confidence, totals = self._scorer.score(tokens.words, self._allowed, totals=True)
-        scripts = post_script_bits(tokens.words)
-        languages, chances = self._post_languages.choose(totals, scripts)
+        languages, chances = self._post_languages.choose(totals, tokens.scripts)
         languages, labels = self._doubted(languages, chances), self._doubted(labels, confidence)
         cmi = post_cmi(labels, tokens.words.posts, self._roles)
-        return _Batch(tokens, labels, confidence, languages, chances, cmi, post_scripts(scripts))
+        return _Batch(tokens, labels, confidence, languages, chances, cmi, post_scripts(tokens.scripts))
 
     def _doubted(self, labels: Array, confidence: Array) -> Array:
         if self._min_confidence:

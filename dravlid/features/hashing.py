@@ -1,21 +1,29 @@
 """Hashed keys, which models store in place of words, and a table that finds their rows."""
 
+from typing import Any
+
 import numpy as np
 
 from dravlid.errors import DravlidError
 from dravlid.kernels.compiled import Array, inlined, kernel
-from dravlid.kernels.simd import prefetch
+from dravlid.kernels.simd import LANES, aligned_zeros, choose, lanes_equal, lowest_bit, prefetch
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_ROW_BITS = np.uint64(24)
-MAX_ROWS = (1 << 24) - 1
+_PLACES = LANES // 2  # in a bucket
+MAX_ROWS = (1 << 24) - 1  # a float32 holds any row's number exactly
+
+
+@inlined
+def mix(value: Any) -> Any:
+    """Of one uint64, or of a vector of them. Saved models depend on this formula."""
+    mixed = value * _MULTIPLIER
+    return mixed ^ (mixed >> np.uint64(29))
 
 
 @inlined
 def extend(key: np.uint64, value: int) -> np.uint64:
-    """The key of a string once `value` is appended to it. Saved models depend on this formula."""
-    mixed = (key ^ np.uint64(value)) * _MULTIPLIER
-    return mixed ^ (mixed >> np.uint64(29))
+    """The key of a string once `value` is appended to it."""
+    return mix(key ^ np.uint64(value))  # type: ignore[no-any-return]
 
 
 @inlined
@@ -33,35 +41,52 @@ def key_of(view: int, chars: Array, start: int, end: int) -> np.uint64:
 
 
 def key_table(keys: Array) -> Array:
-    """An open-addressing table. A slot holds a key's high 40 bits and its row; the low bits choose it."""
+    """Buckets of one cache line: the high halves of eight keys, then their rows plus one.
+
+    A key's low bits choose its bucket. If that is full, the key is in the next one that had room.
+    """
     if len(keys) > MAX_ROWS:
         raise DravlidError(f"a vocabulary may have {MAX_ROWS:,} entries, not {len(keys):,}")
-    slots = np.zeros(1 << (3 * len(keys)).bit_length(), np.uint64)
+    slots = aligned_zeros(LANES << (5 * len(keys) // LANES).bit_length(), dtype=np.uint32)
     _insert(keys, slots)
     return slots
 
 
+@inlined
+def _bucket(slots: Array, key: np.uint64) -> np.uint64:
+    return key * np.uint64(LANES) & np.uint64(len(slots) - 1)
+
+
+@inlined
+def _is_full(slots: Array, bucket: np.uint64) -> bool:
+    return bool(slots[bucket + np.uint64(LANES - 1)])
+
+
 @kernel
 def _insert(keys: Array, slots: Array) -> None:
-    mask = np.uint64(len(slots) - 1)
     for row in range(len(keys)):
         expect(slots, keys[min(row + 16, len(keys) - 1)])
-        at = keys[row] & mask
-        while slots[at]:
-            at = (at + np.uint64(1)) & mask
-        slots[at] = keys[row] >> _ROW_BITS << _ROW_BITS | np.uint64(row + 1)
+        key = keys[row]
+        while _is_full(slots, _bucket(slots, key)):
+            key += np.uint64(1)
+        bucket = np.int64(_bucket(slots, key))
+        at = bucket + lowest_bit(lanes_equal(slots, bucket, 0) >> _PLACES)
+        slots[at], slots[at + _PLACES] = keys[row] >> np.uint64(32), row + 1
 
 
 @inlined
 def expect(slots: Array, key: np.uint64) -> None:
-    prefetch(slots, np.int64(key & np.uint64(len(slots) - 1)))
+    prefetch(slots, _bucket(slots, key))
 
 
 @inlined
 def find(slots: Array, key: np.uint64) -> int:
-    """A key's row, or -1."""
-    mask = np.uint64(len(slots) - 1)
-    at = key & mask
-    while slots[at] and (slots[at] ^ key) >> _ROW_BITS:
-        at = (at + np.uint64(1)) & mask
-    return int(np.int64(slots[at] & np.uint64(MAX_ROWS))) - 1
+    """A key's row, or -1. Whether it is there costs no branch, which the processor could not predict."""
+    high = key >> np.uint64(32)
+    while True:
+        bucket = _bucket(slots, key)
+        matches = lanes_equal(slots, bucket, high) & (1 << _PLACES) - 1
+        if matches | (not _is_full(slots, bucket)):
+            place = np.uint64(_PLACES + lowest_bit(matches | 1 << _PLACES - 1))
+            return int(choose(matches != 0, np.int64(slots[bucket + place]), 0)) - 1
+        key += np.uint64(1)

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from dravlid.features.hashing import extend, find, key_of, key_table, seed
+from dravlid.features.hashing import extend, key_of, seed
 from dravlid.kernels.compiled import Array, inlined, kernel
-from dravlid.kernels.simd import LANES, lanes_equal, lowest_bit, prefetch
+from dravlid.kernels.simd import choose
 from dravlid.text.normal import MAX_CHARS, normalize
 from dravlid.text.words import Strings, Words
 
@@ -20,11 +20,10 @@ EXACT, LOOSE, SKELETON, TYPED, ENDING = range(len(VIEWS))
 LEVELS = 63  # a fact is 10 bits of column and 6 of value
 ENGLISH, ENGLISH_WITH_ENDING = "english", "english+ending"
 STEM = "stem:"  # the column "stem:x" holds the best value that any prefix of the word has in the column "x"
+LONGEST_STEM = 12
+KEYS_ROOM = ENDING + LONGEST_STEM + 2
 _SEED = 10
-_SHORTEST_STEM, _LONGEST_STEM, _LONGEST_ENDING = 3, 12, 8
-_INDEX_SHIFT = 13
-_TWICE = np.uint64((1 << 32) + 1)  # makes a 32-bit key into the 64 bits that `key_table` needs
-_E, _H, _O, _I, _U = b"ehoiu"
+_H = ord("h")
 Saved = TypeVar("Saved", bound=Any)  # a `models.saved.Model`, which is built on this package
 
 
@@ -33,7 +32,8 @@ def _letters(merged: dict[str, str]) -> Array:
 
 
 # Roman spellings of one Indian word vary in voicing, aspiration and vowel length.
-_LOOSE = _letters(dict(zip("wdgbyz", "vtkpil", strict=True)))
+_ALIKE = dict(zip("wdgbyz", "vtkpil", strict=True))
+_LOOSE = np.stack([_letters(_ALIKE), _letters(_ALIKE | {"e": "i", "o": "u"})])  # a letter alone, and doubled
 _SKELETON = _letters(dict(zip("wcqzxdgbfaeiouyh", "vkksktkpp" + "\0" * 7, strict=True)))
 
 
@@ -84,45 +84,8 @@ class Lexicon(NamedTuple):
         kept = column >= 0
         return Lexicon(columns, self.keys[kept], (column.astype(np.uint16) << 6 | self.facts & LEVELS)[kept])
 
-    def tables(self) -> "LexiconTables":
-        starts = np.empty((1 << 32 - _INDEX_SHIFT) + 1 if len(self.keys) else 0, np.int32)
-        _fill_index(self.keys, starts)
-        stem_columns = np.array([self.find(STEM + name) for name in self.columns], np.int32)
-        special = self.find(ENGLISH), self.find(ENGLISH_WITH_ENDING)
-        keys = np.pad(
-            self.keys, (0, LANES if 0 < len(self.keys) < LANES else 0)
-        )  # they are read a vector at a time
-        endings = np.flatnonzero(self.facts >> 6 == self.find(VIEWS[ENDING]))
-        wide = self.keys[endings].astype(np.uint64) * _TWICE
-        values = np.append(self.facts[endings] & LEVELS, 0).astype(np.float32) / LEVELS
-        return LexiconTables(starts, keys, self.facts, stem_columns, *special, key_table(wide), values)
-
     def find(self, name: str) -> int:
         return self.columns.index(name) if name in self.columns else -1
-
-
-class LexiconTables(NamedTuple):
-    """A lexicon, ready for compiled code. A column that it lacks is -1."""
-
-    starts: Array  # for each value of a key's high bits, where those keys start
-    keys: Array
-    facts: Array
-    stem_columns: Array  # for each column, the one that takes its value when a prefix matches
-    english: int
-    english_with_ending: int
-    ending_slots: (
-        Array  # the column of endings again, in a table small enough to stay in the processor's cache
-    )
-    ending_values: Array  # the last is zero, for an ending that it lacks
-
-
-@kernel
-def _fill_index(keys: Array, starts: Array) -> None:
-    starts[:] = 0
-    for key in keys:
-        starts[(key >> _INDEX_SHIFT) + 1] += 1
-    for bucket in range(1, len(starts)):
-        starts[bucket] += starts[bucket - 1]
 
 
 @inlined
@@ -131,111 +94,54 @@ def _short(key: np.uint64) -> np.uint64:
 
 
 @inlined
-def _views(data: Array, at: int, end: int, chars: Array, size: int, keys: Array) -> None:
-    """The keys of a word whose normal form is `chars[1 : size + 1]`."""
-    loose, skeleton = seed(_SEED + LOOSE), seed(_SEED + SKELETON)
+def ending_key(chars: Array, start: int, end: int) -> np.uint64:
+    return _short(key_of(_SEED + ENDING, chars, start, end))
+
+
+@inlined
+def write_keys(data: Array, at: int, end: int, chars: Array, size: int, keys: Array) -> None:
+    """The keys of a word whose normal form is `chars[1 : size + 1]`, in the views before ENDING.
+
+    Then `keys[ENDING + length]` has the exact key of each prefix, up to LONGEST_STEM.
+    """
+    exact, loose, skeleton = seed(_SEED + EXACT), seed(_SEED + LOOSE), seed(_SEED + SKELETON)
     last_loose = last_skeleton = -1
     for index in range(1, size + 1):
-        char = sound = bone = int(chars[index])
+        # Choices of values, not of steps, so that there is no branch for the processor to mispredict.
+        before, char, after = (
+            chars[np.uint64(index - 1)],
+            chars[np.uint64(index)],
+            chars[np.uint64(index + 1)],
+        )
+        sound = bone = int(char)
         if char < 128:
-            sound, bone = int(_LOOSE[char]), int(_SKELETON[char])
-            if char in (_E, _O) and char in (chars[index - 1], chars[index + 1]):
-                sound = _I if char == _E else _U
-        if sound != last_loose and (char != _H or index == 1):
-            loose, last_loose = extend(loose, sound), sound
-        if bone != last_skeleton and (bone or index == 1):
-            skeleton, last_skeleton = extend(skeleton, bone or char), bone
-    keys[EXACT] = _short(key_of(_SEED + EXACT, chars, 1, size + 1))
-    keys[LOOSE], keys[SKELETON] = _short(loose), _short(skeleton)
+            doubled = np.uint64((char == before) | (char == after))
+            sound, bone = int(_LOOSE[doubled, np.uint64(char)]), int(_SKELETON[np.uint64(char)])
+        heard = (sound != last_loose) & ((char != _H) | (index == 1))
+        loose, last_loose = choose(heard, extend(loose, sound), loose), choose(heard, sound, last_loose)
+        kept = (bone != last_skeleton) & ((bone != 0) | (index == 1))
+        skeleton = choose(kept, extend(skeleton, bone + char * (bone == 0)), skeleton)
+        exact, last_skeleton = extend(exact, char), choose(kept, bone, last_skeleton)
+        keys[np.uint64(ENDING + min(index, LONGEST_STEM + 1))] = _short(exact)
+    keys[EXACT], keys[LOOSE], keys[SKELETON] = _short(exact), _short(loose), _short(skeleton)
     keys[TYPED] = _short(key_of(_SEED + TYPED, data, at, min(end, at + 4 * MAX_CHARS)))
 
 
 @kernel
-def _all_views(data: Array, offsets: Array, chars: Array, keys: Array) -> None:
+def _all_views(data: Array, offsets: Array, chars: Array, own: Array, keys: Array) -> None:
     for word in range(len(keys)):
         at, end = int(offsets[word]), int(offsets[word + 1])
         size = normalize(data, at, end, chars[1:])
         chars[size + 1] = 0
-        _views(data, at, end, chars, size, keys[word])
-        keys[word, ENDING] = _short(key_of(_SEED + ENDING, chars, 1, size + 1))
+        write_keys(data, at, end, chars, size, own)
+        own[ENDING] = ending_key(chars, 1, size + 1)
+        for view in range(ENDING + 1):
+            keys[word, view] = own[view]
 
 
 def view_keys(words: Strings) -> Array:
     """A row for each word, with its key in each view."""
     data, offsets, _ = Words.of(words)
-    keys = np.empty((len(offsets) - 1, ENDING + 1), np.uint64)
-    _all_views(data, offsets, np.zeros(MAX_CHARS + 2, np.int32), keys)
-    return keys.astype(np.uint32)
-
-
-@inlined
-def probe_keys(data: Array, at: int, end: int, chars: Array, size: int, starts: Array, probes: Array) -> int:
-    """Write the keys of a marked word's views, then of its prefixes, and prefetch their buckets."""
-    _views(data, at, end, chars, size, probes)
-    count, key = ENDING, seed(_SEED + EXACT)
-    for length in range(1, min(size, _LONGEST_STEM + 1)):
-        key = extend(key, chars[length])
-        probes[count] = _short(key)
-        count += length >= _SHORTEST_STEM
-    for probe in range(count):
-        prefetch(starts, np.int64(probes[probe]) >> _INDEX_SHIFT)
-    return count
-
-
-@inlined
-def expect_facts(lexicon: LexiconTables, probes: Array, count: int) -> None:
-    """Prefetch the entries that `add_evidence` will read."""
-    for probe in range(count):
-        start = lexicon.starts[probes[probe] >> np.uint64(_INDEX_SHIFT)]
-        prefetch(lexicon.keys, start)
-        prefetch(lexicon.keys, start + LANES - 1)
-        prefetch(lexicon.facts, start)
-
-
-@inlined
-def _entries(lexicon: LexiconTables, key: np.uint64) -> tuple[int, int]:
-    """Where a key's facts start and stop."""
-    keys, bucket = lexicon.keys, key >> np.uint64(_INDEX_SHIFT)
-    at, end, mask = int(lexicon.starts[bucket]), int(lexicon.starts[bucket + np.uint64(1)]), 0
-    while True:
-        at = min(at, len(keys) - LANES)
-        mask = lanes_equal(keys, at, key)
-        if (mask != 0) | (at + LANES >= end):
-            break
-        at += LANES
-    first = at + lowest_bit(mask | 1 << LANES)
-    stop = first + lowest_bit(~(mask >> first - at))
-    while (mask >> LANES - 1 != 0) and stop < end and keys[stop] == key:
-        stop += 1
-    return first, min(stop, end)
-
-
-@inlined
-def add_evidence(
-    lexicon: LexiconTables, chars: Array, size: int, probes: Array, count: int, out: Array
-) -> None:
-    """Raise each column of `out` to the best value that the probes find for it."""
-    _, _, facts, stem_columns, english, with_ending, ending_slots, ending_values = lexicon
-    for probe in range(min(count, ENDING)):
-        first, stop = _entries(lexicon, probes[probe])
-        for entry in range(np.uint64(first), np.uint64(stop)):
-            column = facts[entry] >> 6
-            out[column] = max(out[column], np.float32(facts[entry] & LEVELS) * np.float32(1 / LEVELS))
-    for probe in range(ENDING, count):
-        first, stop = _entries(lexicon, probes[probe])
-        if first >= stop:
-            continue
-        # A stem counts for more the longer it is, and the more of the word it covers.
-        length, as_english = probe - ENDING + _SHORTEST_STEM, np.float32(0)
-        by_length, by_share = np.float32(min(length, 7) / (7 * LEVELS)), np.float32(0.5 + 0.5 * length / size)
-        for entry in range(np.uint64(first), np.uint64(stop)):
-            column, value = facts[entry] >> 6, np.float32(facts[entry] & LEVELS) * by_length
-            value *= np.float32(
-                stem_columns[column] >= 0
-            )  # multiplying saves branches that are hard to predict
-            target = np.uint64(max(stem_columns[column], 0))
-            out[target] = max(out[target], value * by_share)
-            as_english = max(as_english, value * np.float32(column == english))
-        if as_english > 0 and with_ending >= 0 and size - length <= _LONGEST_ENDING:
-            ending = find(ending_slots, _short(key_of(_SEED + ENDING, chars, length + 1, size + 1)) * _TWICE)
-            out[with_ending] = max(out[with_ending], as_english * ending_values[ending])
+    keys = np.empty((len(offsets) - 1, ENDING + 1), np.uint32)
+    _all_views(data, offsets, np.zeros(MAX_CHARS + 2, np.int32), np.zeros(KEYS_ROOM, np.uint64), keys)
+    return keys

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from dravlid.errors import DravlidError
 from dravlid.features.hashing import MAX_ROWS
 from dravlid.features.ngrams import (
+    CHARS_ROOM,
     Ngrams,
     expect_terms,
     mark_ends,
@@ -19,9 +20,16 @@ from dravlid.features.ngrams import (
     term_weights,
 )
 from dravlid.features.shape import SHAPES, shape
-from dravlid.features.subwords import NO_EMBEDDING, Embedding, Subwords, expect_word, subword_rows
+from dravlid.features.subwords import (
+    NO_EMBEDDING,
+    Embedding,
+    Subwords,
+    expect_word,
+    subword_rows,
+    with_word_row,
+)
 from dravlid.kernels.compiled import Array, inner, kernel
-from dravlid.text.normal import MAX_CHARS, kind_of, normalize
+from dravlid.text.normal import kind_of, normalize
 from dravlid.text.unicode import OTHER_SCRIPT
 from dravlid.text.words import Strings, Words
 
@@ -107,7 +115,7 @@ class WordFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         count, vectors = len(offsets) - 1, self.embedding.matrix
         terms, parts = _Rows.room_for(count, ngrams.longest), _Rows.room_for(count, subwords.longest)
         shapes = np.empty((count, len(SHAPES)), np.float32)
-        scratch = _chars(), np.empty(max_terms(ngrams.longest), np.uint64), np.zeros(1024, np.uint8)
+        scratch = _chars(), np.empty(max_terms(ngrams.longest), np.uint64)
         _fill(data, offsets, ngrams, subwords, scratch, terms, parts, shapes)
         tfidf = terms.matrix(len(self.keys_))
         tfidf.sum_duplicates()
@@ -117,7 +125,7 @@ class WordFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _chars() -> Array:
-    return np.empty(MAX_CHARS + 2, np.int32)
+    return np.zeros(CHARS_ROOM, np.int32)
 
 
 @inner
@@ -152,7 +160,7 @@ def _fill(
     parts: _Rows,
     shapes: Array,
 ) -> None:
-    chars, keys, tally = scratch
+    chars, keys = scratch
     for word in range(len(shapes)):
         at, end = int(offsets[word]), int(offsets[word + 1])
         size = _marked(data, at, end, chars)
@@ -161,11 +169,12 @@ def _fill(
         count = ngram_keys(chars, size, ngrams, keys)
         expect_terms(ngrams, keys, count)
         count = term_rows(ngrams, keys, count, terms.columns[first:])
-        factor = term_weights(ngrams.idf, terms.columns[first:], count, tally, terms.weights[first:])
+        factor = term_weights(ngrams.idf, terms.columns[first:], count, terms.weights[first:])
         for term in range(first, first + count):
             terms.weights[term] *= factor
         terms.bounds[word + 1] = first + count
         first = parts.bounds[word]
-        count = subword_rows(chars, size, subwords, expect_word(chars, size, subwords), parts.columns[first:])
+        key, rows = expect_word(chars, size, subwords), parts.columns[first:]
+        count = with_word_row(subwords, key, rows, subword_rows(chars, size, subwords, rows))
         parts.weights[first : first + count] = 1 / max(count, 1)
         parts.bounds[word + 1] = first + count

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dravlid.features.hashing import expect, extend, find, key_of, key_table, seed
+from dravlid.features.hashing import expect, find, key_of, key_table, mix, seed
 from dravlid.kernels.compiled import Array, inlined
-from dravlid.kernels.simd import prefetch
+from dravlid.kernels.integers import fill_integers, load_integers, store_integers
+from dravlid.kernels.simd import LANES, add, fill, load, prefetch, same, store, times, times_plus, total
 from dravlid.text.normal import MAX_CHARS
 
 MAX_N = 8  # the longest that a recipe may ask for
 NGRAM_VIEW = 1
+CHARS_ROOM = MAX_CHARS + 2 + LANES  # a marked word, which is read a vector at a time
 _OPEN, _CLOSE = b"<>"
 
 
@@ -29,8 +31,8 @@ class Ngrams(NamedTuple):
 
 
 def max_terms(longest: int) -> int:
-    """Room for the n-grams or subwords of any word."""
-    return (MAX_CHARS + 2) * max(min(longest, MAX_CHARS + 2), 1) + 1
+    """Room for the n-grams or subwords of any word, which are handled two vectors at a time."""
+    return (MAX_CHARS + 2) * max(min(longest, MAX_CHARS + 2), 1) + 1 + 2 * LANES
 
 
 @inlined
@@ -43,13 +45,13 @@ def mark_ends(chars: Array, size: int) -> None:
 def ngram_keys(chars: Array, size: int, ngrams: Ngrams, keys: Array) -> int:
     """The keys of a marked word's n-grams. With `ends`, the marks count, and so does the whole word."""
     shortest, longest, ends = ngrams.shortest, ngrams.longest, ngrams.ends
-    count, start, end = 0, 1 - ends, size + 1 + ends
-    for first in range(start, end):
-        key = seed(NGRAM_VIEW)
-        for at in range(first, min(first + longest, end)):
-            key = extend(key, chars[np.uint64(at)])
-            keys[np.uint64(count)] = key
-            count += at - first + 1 >= shortest
+    count, end = 0, size + 1 + ends
+    for first in range(1 - ends, end, LANES):
+        key = fill_integers(seed(NGRAM_VIEW))  # a lane for each place where an n-gram starts
+        for last in range(first, first + longest):
+            key = mix(key ^ load_integers(chars, min(last, end)))
+            store_integers(keys, count, key)
+            count += min(max(end - last, 0), LANES) * (last - first + 1 >= shortest)
     if ends and end > longest:
         keys[count] = key_of(NGRAM_VIEW, chars, 0, end)
         count += 1
@@ -60,7 +62,7 @@ def ngram_keys(chars: Array, size: int, ngrams: Ngrams, keys: Array) -> int:
 def expect_terms(ngrams: Ngrams, keys: Array, count: int) -> None:
     """Prefetch the slots that `term_rows` will read."""
     for term in range(count):
-        expect(ngrams.slots, keys[term])
+        expect(ngrams.slots, keys[np.uint64(term)])
 
 
 @inlined
@@ -68,7 +70,7 @@ def term_rows(ngrams: Ngrams, keys: Array, count: int, rows: Array) -> int:
     """Write the row of each key that the vocabulary has, repeats included. Returns how many."""
     found = 0
     for term in range(count):
-        row = find(ngrams.slots, keys[term])
+        row = find(ngrams.slots, keys[np.uint64(term)])
         prefetch(ngrams.idf, row)
         rows[np.uint64(found)] = row
         found += row >= 0
@@ -76,18 +78,21 @@ def term_rows(ngrams: Ngrams, keys: Array, count: int, rows: Array) -> int:
 
 
 @inlined
-def term_weights(idf: Array, rows: Array, count: int, tally: Array, weights: Array) -> float:
+def term_weights(idf: Array, rows: Array, count: int, weights: Array) -> float:
     """Each occurrence's IDF. Returns the factor that gives the word's vector a length of one."""
-    square = np.float32(0)
-    for term in range(count):
-        row = np.uint64(rows[term])
-        weights[term] = idf[row]
-        earlier, bucket = 0, row & np.uint64(len(tally) - 1)
-        if tally[bucket]:  # only then can the n-gram have come before in this word
-            for other in range(term):
-                earlier += rows[other] == rows[term]
-        tally[bucket] = 1
-        square += np.float32(2 * earlier + 1) * idf[row] * idf[row]
-    for term in range(count):
-        tally[np.uint64(rows[term] & (len(tally) - 1))] = 0
-    return float(1 / np.sqrt(square)) if count else 0.0
+    store(weights, count, fill(0))
+    store(weights, count + LANES, fill(0))
+    for term in range(np.uint64(count)):
+        weights[term] = idf[np.uint64(rows[term])]
+    squares = fill(0)
+    for first in range(0, count, 2 * LANES):
+        some, more = load(rows, first), load(rows, first + LANES)
+        repeats, more_repeats = fill(0), fill(0)
+        for term in range(np.uint64(count)):
+            repeats, more_repeats = (
+                add(repeats, same(some, rows[term])),
+                add(more_repeats, same(more, rows[term])),
+            )
+        some, more = load(weights, first), load(weights, first + LANES)
+        squares = times_plus(times(some, some), repeats, times_plus(times(more, more), more_repeats, squares))
+    return float(1 / np.sqrt(total(squares))) if count else 0.0

@@ -1,4 +1,4 @@
-"""A FastText model as arrays. A word's vector is the mean of the rows that `subword_rows` gives."""
+"""A FastText model as arrays. A word's vector is the mean of its subwords' rows and its own."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,11 +7,14 @@ import numpy as np
 
 from dravlid.errors import DravlidError
 from dravlid.features.hashing import expect, find, key_of, key_table
+from dravlid.features.ngrams import CHARS_ROOM
 from dravlid.kernels.compiled import Array, inlined, kernel
+from dravlid.kernels.integers import Integers, fill_integers, load_integers, store_integers
+from dravlid.kernels.simd import LANES
 from dravlid.text.normal import MAX_CHARS
 
 _VIEW = 2
-_FNV_START, _FNV_PRIME = np.uint32(2166136261), np.uint32(16777619)
+_FNV_START, _FNV_PRIME = 2166136261, 16777619
 
 
 class Embedding(NamedTuple):
@@ -32,6 +35,7 @@ class Subwords(NamedTuple):
     buckets: int
     shortest: int
     longest: int
+    utf8: Array  # scratch space
 
     @classmethod
     def of(cls, embedding: Embedding) -> "Subwords":
@@ -44,6 +48,7 @@ class Subwords(NamedTuple):
             len(matrix) - len(keys),
             int(shortest),
             min(int(longest), MAX_CHARS + 2),
+            np.zeros(CHARS_ROOM, np.uint32),
         )
 
 
@@ -62,42 +67,58 @@ def _word_keys(chars: Array, bounds: Array, keys: Array) -> None:
 
 
 @inlined
-def _add_byte(state: np.uint32, byte: int) -> np.uint32:
-    # fastText sign-extends each byte, which changes the hash of every Indic letter.
-    return np.uint32((state ^ np.uint32(np.int8(byte))) * _FNV_PRIME)
+def _utf8(code: int) -> int:
+    """A code point's bytes as one number, with the first lowest."""
+    if code < 0x80:
+        return code
+    more = 1 if code < 0x800 else 2 if code < 0x10000 else 3
+    tails = (code & 0x3F) << 24 | (code >> 6 & 0x3F) << 16 | (code >> 12 & 0x3F) << 8 | 0x80808000
+    return tails >> 8 * (4 - more) << 8 | (0x780 >> more) & 0xFF | code >> 6 * more
 
 
 @inlined
-def _add_char(state: np.uint32, code: int) -> np.uint32:
-    """FNV-1a over a code point's UTF-8 bytes."""
-    if code < 0x80:
-        return _add_byte(state, code)
-    more = 1 if code < 0x800 else 2 if code < 0x10000 else 3
-    state = _add_byte(state, (0x780 >> more) & 0xFF | code >> 6 * more)
-    for left in range(more - 1, -1, -1):
-        state = _add_byte(state, 0x80 | code >> 6 * left & 0x3F)
+def _add_chars(state: Integers, utf8: Integers, widest: int) -> Integers:
+    """FNV-1a over one character in each lane. No character has more bytes than `widest`."""
+    # fastText sign-extends each byte, which changes the hash of every Indic letter.
+    state = (state ^ utf8 & 0xFF ^ (utf8 >> 7 & 1) * 0xFFFFFF00) * _FNV_PRIME
+    while widest > 0xFF:
+        utf8, widest = utf8 >> 8, widest >> 8
+        is_byte = utf8 >> 7 & 1
+        state = (state ^ utf8 & 0xFF ^ is_byte * 0xFFFFFF00) * (is_byte * (_FNV_PRIME - 1) + 1)
     return state
 
 
 @inlined
+def subword_rows(chars: Array, size: int, subwords: Subwords, rows: Array) -> int:
+    """The matrix rows of the subwords of a word that `mark_ends` has marked."""
+    _, words, buckets, shortest, longest, utf8 = subwords
+    count, end, widest = 0, size + 2, 0
+    for at in range(np.uint64(end)):
+        utf8[at] = _utf8(chars[at])
+        widest |= utf8[at]
+    for first in range(0, end if buckets else 0, LANES):
+        state = fill_integers(_FNV_START)  # a lane for each place where a subword starts
+        for last in range(first, first + longest):
+            state = _add_chars(state, load_integers(utf8, min(last, end)), widest)
+            store_integers(rows, count, state % buckets + words)
+            stop = end - (last == first)  # a mark alone is no subword
+            count += min(max(stop - last, 0), LANES) * (last - first + 1 >= shortest)
+            if last == 0 and count:
+                count -= 1
+                rows[0] = rows[count]
+    return count
+
+
+@inlined
 def expect_word(chars: Array, size: int, subwords: Subwords) -> np.uint64:
-    """The key of a whole marked word, for `subword_rows`. Its slot is prefetched."""
+    """The key of a whole marked word, for `with_word_row`. Its slot is prefetched."""
     key = key_of(_VIEW, chars, 1, size + 1)
     expect(subwords.slots, key)
     return key
 
 
 @inlined
-def subword_rows(chars: Array, size: int, subwords: Subwords, key: np.uint64, rows: Array) -> int:
-    """The matrix rows of a word that `mark_ends` has marked."""
-    slots, words, buckets, shortest, longest = subwords
-    count = 0
-    for first in range(size + 2 if buckets else 0):
-        state = _FNV_START
-        for at in range(first, min(first + longest, size + 2)):
-            state = _add_char(state, chars[np.uint64(at)])
-            if at - first + 1 >= shortest and (at > first or 0 < at <= size):
-                rows[np.uint64(count)] = words + np.int64(state % np.uint32(buckets))
-                count += 1
-    rows[count] = find(slots, key)
+def with_word_row(subwords: Subwords, key: np.uint64, rows: Array, count: int) -> int:
+    """Put the whole word's row, if it has one, after those of its subwords. Returns the new count."""
+    rows[count] = find(subwords.slots, key)
     return count + int(np.int64(rows[count] >= 0))

@@ -16,6 +16,7 @@ from numba.extending import intrinsic, models, register_model
 from dravlid.kernels.compiled import Array, inlined
 
 LANES = 16
+_LINE = 64  # bytes
 Vector = Any
 
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
@@ -33,17 +34,25 @@ def padded(size: int, step: int = LANES) -> int:
     return -(-size // step) * step
 
 
-def aligned_zeros(*shape: int) -> Array:
-    """Floats that start on a cache line, so that no vector is split between two."""
-    floats = np.zeros(math.prod(shape) + LANES, np.float32)
-    return floats[-floats.ctypes.data % 64 // 4 :][: len(floats) - LANES].reshape(shape)
+def aligned_zeros(*shape: int, dtype: Any = np.float32) -> Array:
+    """An array that starts on a cache line, so that no vector is split between two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + _LINE, np.uint8)
+    array: Array = room[-room.ctypes.data % _LINE :][:size].view(dtype)
+    return array.reshape(shape)
 
 
-def aligned(array: Array) -> Array:
+def aligned(array: Array, dtype: Any = np.float32) -> Array:
     """A flat copy in `aligned_zeros`."""
-    copy = aligned_zeros(array.size)
+    copy = aligned_zeros(array.size, dtype=dtype)
     copy[:] = array.ravel()
     return copy
+
+
+def spread(builder: Any, value: Any) -> Any:
+    """LLVM's instructions for a vector with this value in every lane."""
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, _I0)
+    return builder.shuffle_vector(first, first, _INTS(None))
 
 
 def _operation(result: Any, emit: Callable[..., Any], *, arity: int) -> Any:
@@ -53,10 +62,7 @@ def _operation(result: Any, emit: Callable[..., Any], *, arity: int) -> Any:
         def vector(value: Any, kind: Any) -> Any:
             if kind == _VECTOR:
                 return value
-            first = builder.insert_element(
-                _FLOATS(None), context.cast(builder, value, kind, types.float32), _I0
-            )
-            return builder.shuffle_vector(first, first, _INTS(None))
+            return spread(builder, context.cast(builder, value, kind, types.float32))
 
         return emit(builder, *map(vector, values, signature.args))
 
@@ -98,6 +104,19 @@ def _lanes_beyond(builder: Any, a: Any, limit: Any) -> Any:
     return builder.zext(builder.bitcast(beyond, ir.IntType(LANES)), ir.IntType(64))
 
 
+def _choose(_: Any, condition: Any, yes: Any, no: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return yes(types.boolean, yes, yes), lower
+
+
+def _count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
 def _lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(0))
 
@@ -120,8 +139,7 @@ def _load(_: Any, array: Any, at: Any) -> Any:
 def _lanes_equal(_: Any, array: Any, at: Any, value: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         found = builder.load(pointer_to(_INTS, context, builder, signature, values), align=1)
-        first = builder.insert_element(_INTS(None), values[2], _I0)
-        equal = builder.icmp_unsigned("==", found, builder.shuffle_vector(first, first, _INTS(None)))
+        equal = builder.icmp_unsigned("==", found, spread(builder, values[2]))
         return builder.zext(builder.bitcast(equal, ir.IntType(LANES)), ir.IntType(64))
 
     return types.int64(array, types.intp, types.uint32), lower
@@ -143,7 +161,7 @@ def _prefetch(_: Any, array: Any, at: Any) -> Any:
 
 
 _I0 = ir.IntType(32)(0)
-load: Any = intrinsic(_load)  # load(array, at): from a flat float32 or int8 array
+load: Any = intrinsic(_load)  # load(array, at): from a flat array of float32 or signed integers
 lanes_equal: Any = intrinsic(_lanes_equal)  # lanes_equal(array, at, value): a bit for each uint32 that is it
 store: Any = intrinsic(_store)  # store(array, at, vector)
 prefetch: Any = intrinsic(_prefetch)  # prefetch(array, at): start a read that is needed soon
@@ -153,11 +171,14 @@ times = _operation(_VECTOR, lambda builder, a, b: builder.fmul(a, b), arity=2)
 times_plus = _operation(_VECTOR, lambda b, *args: _call(b, "llvm.fmuladd.v16f32", _FLOATS, *args), arity=3)
 larger = _operation(_VECTOR, _larger, arity=2)
 smaller = _operation(_VECTOR, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y), arity=2)
+same = _operation(_VECTOR, lambda b, x, y: b.uitofp(b.fcmp_ordered("==", x, y), _FLOATS), arity=2)  # 1 or 0
 total = _operation(types.float32, _across(lambda builder, a, b: builder.fadd(a, b)), arity=1)
 largest = _operation(types.float32, _across(_larger), arity=1)
 first_equal = _operation(types.int64, _first_equal, arity=2)  # its lane, or LANES if there is none
 lanes_beyond = _operation(types.int64, _lanes_beyond, arity=2)  # a bit for each lane this far from 0
 lowest_bit: Any = intrinsic(_lowest_bit)
+choose: Any = intrinsic(_choose)  # choose(condition, yes, no): with no branch
+count_bits: Any = intrinsic(_count_bits)
 _floor = _operation(_VECTOR, lambda builder, a: _call(builder, "llvm.floor.v16f32", _FLOATS, a), arity=1)
 _as_bits = _operation(_VECTOR, lambda b, a: b.bitcast(b.fptosi(a, _INTS), _FLOATS), arity=1)
 _exponent = _operation(

@@ -21,7 +21,7 @@ from dravlid.kernels.simd import (
     times_plus,
     total,
 )
-from dravlid.models.layers import Layers, add_layer, add_output, softmax, top
+from dravlid.models.layers import Layers, add_layer, softmax, top
 from dravlid.models.stretches import UNLIKELY, Rivals, WordRun, find_stretches, write_evidence
 from dravlid.text.words import checked_offsets
 
@@ -41,12 +41,11 @@ class ContextTables(NamedTuple):
     inputs: Array
     stretch: Array  # the inputs that a stretch's words share
     of_stretch: Array  # and their part of the hidden layer
-    chances: Array  # the result, for one word
 
 
 def context_tables(arrays: Mapping[str, Array]) -> ContextTables:
     network, width = Layers.of(arrays, "context"), arrays["rivals"].shape[1]
-    scratch = aligned_zeros(5, max(WORD_BLOCKS * width, POST_BLOCKS * width, network.units))
+    scratch = aligned_zeros(4, max(WORD_BLOCKS * width, POST_BLOCKS * width, network.units))
     return ContextTables(network, aligned(arrays["switch_costs"]), float(arrays["shortcut"][0]), *scratch)
 
 
@@ -113,24 +112,23 @@ def _word_inputs(
 
 
 @inlined
-def is_plain(chances: Array, label: int, width: int, rivals: Rivals, tables: ContextTables) -> bool:
-    """Whether a word's likeliest label needs no network. If so, `tables.chances` has its probabilities.
+def is_plain(final: Array, label: int, width: int, rivals: Rivals, tables: ContextTables) -> bool:
+    """Whether a word's likeliest label needs no network. If so, its probabilities in `final` are finished.
 
     That holds for a word that is nearly sure of a label such as English. It holds too for one whose doubt is
     almost all between languages, if it favours the one that its stretch is plainly in.
     """
-    final, of_rivals = tables.chances, fill(0)
+    of_rivals = fill(0)
     for lane in range(0, width, LANES):
-        store(final, lane, load(chances, lane))
-        of_rivals = times_plus(load(chances, lane), load(rivals.is_rival, lane), of_rivals)
+        of_rivals = times_plus(load(final, lane), load(rivals.is_rival, lane), of_rivals)
     if not rivals.is_rival[label]:
-        return bool(chances[label] > 1 - tables.shortcut / 4)
+        return bool(final[label] > 1 - tables.shortcut / 4)
     share, stretch = total(of_rivals), tables.stretch
     agrees = (stretch[LANGUAGE * width + label] > 0.999) & (stretch[LENGTH * width + 1] * 10 > _PLAIN)
-    if not (agrees & (share > 1 - tables.shortcut) & (chances[label] > 0.5) & (tables.shortcut > 0)):
+    if not (agrees & (share > 1 - tables.shortcut) & (final[label] > 0.5) & (tables.shortcut > 0)):
         return False
     for lane in range(0, width, LANES):  # the other languages keep a tenth of their chances
-        store(final, lane, times(load(chances, lane), times_plus(load(rivals.is_rival, lane), -0.9, 1)))
+        store(final, lane, times(load(final, lane), times_plus(load(rivals.is_rival, lane), -0.9, 1)))
     final[label] += np.float32(0.9) * share
     return True
 
@@ -144,15 +142,15 @@ def enter_stretch(width: int, tables: ContextTables) -> None:
 
 
 @inlined
-def score_in_stretch(
-    run: WordRun, first: int, stop: int, word: int, width: int, tables: ContextTables
+def enter_word(
+    run: WordRun, first: int, stop: int, word: int, width: int, tables: ContextTables, row: int, logits: Array
 ) -> None:
-    """After `enter_stretch`, write a word's label probabilities in `tables.chances`."""
-    units, hidden_weights, output_weights, hidden = tables.network
-    _word_inputs(run, first, stop, word, width, tables.logits, tables.inputs)
-    add_layer(tables.inputs, WORD_BLOCKS * width, hidden_weights, 0, tables.of_stretch, units, 0.0, hidden)
-    add_output(hidden, units, output_weights, width, tables.logits)
-    softmax(tables.logits, width, tables.chances, 0)
+    """After `enter_stretch`, write a word's row of the hidden layer, and the logits that it starts from."""
+    units, weights, _, hidden = tables.network
+    _word_inputs(run, first, stop, word, width, logits, tables.inputs)
+    add_layer(
+        tables.inputs, WORD_BLOCKS * width, weights, 0, tables.of_stretch, units, 0.0, hidden[row * units :]
+    )
 
 
 class ContextInputs(NamedTuple):

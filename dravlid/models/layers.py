@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dravlid.kernels.compiled import Array, inlined
+from dravlid.kernels.compiled import Array, inlined, inner
 from dravlid.kernels.simd import (
     LANES,
+    Vector,
     add,
     aligned,
     aligned_zeros,
@@ -27,7 +28,9 @@ from dravlid.kernels.simd import (
 )
 
 _STEP = 4 * LANES  # inputs that one mask covers, and hidden units that stay in registers
+GROUP = 32  # rows that a network takes at a time, so that the processor overlaps their steps
 _NEGLIGIBLE = 2e-4  # a smaller input is passed over
+_Four = tuple[Vector, Vector, Vector, Vector]
 
 
 class Layers(NamedTuple):
@@ -36,7 +39,7 @@ class Layers(NamedTuple):
     units: int  # 0 for a model that has no such network
     hidden_weights: Array
     output_weights: Array
-    hidden: Array  # scratch space
+    hidden: Array  # scratch space: GROUP rows
 
     @classmethod
     def of(cls, arrays: Mapping[str, Array], name: str) -> "Layers":
@@ -44,7 +47,7 @@ class Layers(NamedTuple):
         units = padded(hidden.shape[1], _STEP)
         idle = units - hidden.shape[1]
         hidden, output = np.pad(hidden, ((0, 0), (0, idle))), np.insert(output, [-1] * idle, 0, axis=0)
-        return cls(units, aligned(hidden), aligned(output), aligned_zeros(units))
+        return cls(units, aligned(hidden), aligned(output), aligned_zeros(GROUP * units))
 
 
 @inlined
@@ -56,8 +59,7 @@ def add_layer(
     Most inputs are the chances of labels that are out of the question. Skipping them makes more labels cheap.
     """
     for lane in range(0, width, _STEP):
-        a, b = load(start, lane), load(start, lane + LANES)
-        c, d = load(start, lane + 2 * LANES), load(start, lane + 3 * LANES)
+        a, b, c, d = _four_rows(start, lane, LANES, fill(0))
         for first in range(0, count, _STEP):
             mask = 0
             for part in range(0, min(_STEP, count - first), LANES):
@@ -70,32 +72,60 @@ def add_layer(
                 b = times_plus(load(weights, at + LANES), value, b)
                 c = times_plus(load(weights, at + 2 * LANES), value, c)
                 d = times_plus(load(weights, at + 3 * LANES), value, d)
-        store(out, lane, larger(a, floor))
-        store(out, lane + LANES, larger(b, floor))
-        store(out, lane + 2 * LANES, larger(c, floor))
-        store(out, lane + 3 * LANES, larger(d, floor))
+        _store_four(
+            out, lane, LANES, (larger(a, floor), larger(b, floor), larger(c, floor), larger(d, floor))
+        )
 
 
 @inlined
-def add_network(layers: Layers, inputs: Array, count: int, width: int, logits: Array) -> None:
-    """logits += what the network makes of inputs[:count]."""
+def write_hidden(layers: Layers, inputs: Array, count: int, row: int) -> None:
+    """One row of the hidden layer, from inputs[:count]."""
     weights, units = layers.hidden_weights, layers.units
-    add_layer(inputs, count, weights, 0, weights[count * units :], units, 0.0, layers.hidden)
-    add_output(layers.hidden, units, layers.output_weights, width, logits)
+    add_layer(inputs, count, weights, 0, weights[count * units :], units, 0.0, layers.hidden[row * units :])
 
 
 @inlined
-def add_output(hidden: Array, count: int, weights: Array, width: int, logits: Array) -> None:
-    """logits += hidden @ weights[:count] + weights[count]."""
-    for lane in range(0, width, LANES):
-        a, b, c, d = load(logits, lane), load(weights, count * width + lane), fill(0), fill(0)
-        for index in range(0, count, 4):
-            at = index * width + lane
-            a = times_plus(load(weights, at), hidden[np.uint64(index)], a)
-            b = times_plus(load(weights, at + width), hidden[np.uint64(index + 1)], b)
-            c = times_plus(load(weights, at + 2 * width), hidden[np.uint64(index + 2)], c)
-            d = times_plus(load(weights, at + 3 * width), hidden[np.uint64(index + 3)], d)
-        store(logits, lane, add(add(a, b), add(c, d)))
+def _four_rows(values: Array, at: int, step: int, more: Vector) -> _Four:
+    a, b = add(load(values, at), more), add(load(values, at + step), more)
+    return a, b, add(load(values, at + 2 * step), more), add(load(values, at + 3 * step), more)
+
+
+@inlined
+def _plus_unit(sums: _Four, weights: Vector, hidden: Array, at: int, step: int) -> _Four:
+    return (
+        times_plus(weights, hidden[np.uint64(at)], sums[0]),
+        times_plus(weights, hidden[np.uint64(at + step)], sums[1]),
+        times_plus(weights, hidden[np.uint64(at + 2 * step)], sums[2]),
+        times_plus(weights, hidden[np.uint64(at + 3 * step)], sums[3]),
+    )
+
+
+@inlined
+def _store_four(values: Array, at: int, step: int, sums: _Four) -> None:
+    store(values, at, sums[0])
+    store(values, at + step, sums[1])
+    store(values, at + 2 * step, sums[2])
+    store(values, at + 3 * step, sums[3])
+
+
+@inner
+def add_outputs(layers: Layers, rows: int, width: int, logits: Array) -> None:
+    """Add the output layer to the first rows of `logits`. Eight rows share each read of the weights."""
+    units, _, weights, hidden = layers
+    for row in range(0, rows, 8):
+        for lane in range(0, width, LANES):
+            bias, first, fifth = (
+                load(weights, units * width + lane),
+                row * width + lane,
+                (row + 4) * width + lane,
+            )
+            low, high = _four_rows(logits, first, width, bias), _four_rows(logits, fifth, width, bias)
+            for unit in range(units):
+                of_unit = load(weights, unit * width + lane)
+                low = _plus_unit(low, of_unit, hidden, row * units + unit, units)
+                high = _plus_unit(high, of_unit, hidden, (row + 4) * units + unit, units)
+            _store_four(logits, first, width, low)
+            _store_four(logits, fifth, width, high)
 
 
 @inlined

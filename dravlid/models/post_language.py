@@ -25,7 +25,7 @@ from dravlid.kernels.simd import (
     total,
 )
 from dravlid.models.checks import check_network
-from dravlid.models.layers import Layers, add_network, best_of, softmax
+from dravlid.models.layers import GROUP, Layers, add_outputs, best_of, softmax, write_hidden
 from dravlid.models.saved import Model
 from dravlid.text.unicode import LATIN, OTHER_SCRIPT
 
@@ -76,15 +76,18 @@ class PostLanguages:
         ranks = language_ranks(labels, model.manifest["languages"])
         self._kinds = _Kinds.of(ranks, allowed, np.isin(labels, model.manifest["mixed"]))
         self._network, self._other = Layers.of(arrays, "post")[:3], other
-        self._room = max(input_count(width), self._network[0])
+        self._room = GROUP * max(input_count(width), self._network[0])
 
     def choose(self, totals: Array, scripts: Array) -> tuple[Array, Array]:
-        """Each post's label, or -1 for none, and the confidence. `scripts` has its `post_script_bits`."""
+        """Each post's label, or -1 for none, and the confidence. `scripts` is the tokenizer's."""
         if totals.shape != (len(scripts), len(self._kinds.indian)):
             raise ValueError("expected a row of totals for each post")
         labels, confidence = np.empty(len(totals), np.int16), np.empty(len(totals), np.float32)
-        scratch = np.empty((3, self._room), np.float32)
-        _choose(totals, scripts, *self._kinds, *self._network, self._other, scratch, labels, confidence)
+        scratch = np.zeros((3, self._room), np.float32)
+        blocks = (0,) * (totals.shape[1] // LANES)
+        _choose(
+            totals, scripts, blocks, *self._kinds, *self._network, self._other, scratch, labels, confidence
+        )
         return labels, confidence
 
 
@@ -103,19 +106,23 @@ def post_inputs(totals: Array, scripts: Array, ranks: Array) -> tuple[Array, Arr
 
 
 @inlined
-def _sum_of(sums: Array, mask: Array) -> float:
+def _sum_of(sums: Array, mask: Array, width: int) -> float:
     found = fill(0)
-    for lane in range(0, len(sums), LANES):
+    for lane in range(0, width, LANES):
         found = times_plus(load(sums, lane), load(mask, lane), found)
     return total(found)  # type: ignore[no-any-return]
 
 
 @inlined
-def _inputs(sums: Array, scripts: int, kinds: _Kinds, inputs: Array, logits: Array) -> None:
-    width, words = len(sums), fill(_FAINT / LANES)
+def _inputs(sums: Array, scripts: int, width: int, kinds: _Kinds, inputs: Array, logits: Array) -> None:
+    words = fill(_FAINT / LANES)
     for lane in range(0, width, LANES):
         words = add(words, load(sums, lane))
-    count, english, other = total(words), _sum_of(sums, kinds.english), _sum_of(sums, kinds.other)
+    count, english, other = (
+        total(words),
+        _sum_of(sums, kinds.english, width),
+        _sum_of(sums, kinds.other, width),
+    )
     # However much English a post has, about one sure Indian word outweighs it. `other` must outnumber it.
     english_score = 0.6 * min(english, 1) + 0.02 * min(english, 15)
     other_share = other / (other + english + _FAINT)
@@ -139,13 +146,14 @@ def _inputs(sums: Array, scripts: int, kinds: _Kinds, inputs: Array, logits: Arr
 @kernel
 def _all_inputs(totals: Array, scripts: Array, kinds: _Kinds, inputs: Array, logits: Array) -> None:
     for post in range(len(totals)):
-        _inputs(totals[post], scripts[post], kinds, inputs[post], logits[post])
+        _inputs(totals[post], scripts[post], totals.shape[1], kinds, inputs[post], logits[post])
 
 
 @kernel
 def _choose(
     totals: Array,
     scripts: Array,
+    blocks: tuple[int, ...],
     indian: Array,
     english: Array,
     other: Array,
@@ -161,20 +169,35 @@ def _choose(
     """Its arguments are flat, since Numba is slow to work out the types of named tuples."""
     kinds, width, inputs, logits = (
         _Kinds(indian, english, other, mixed),
-        totals.shape[1],
+        LANES * len(blocks),
         scratch[0],
         scratch[1],
     )
-    network = Layers(units, hidden_weights, output_weights, scratch[2])
-    has_candidates = _sum_of(indian, indian) + _sum_of(english, english) + _sum_of(other, other) > 0
-    for post in range(len(labels)):
-        sums, labels[post], confidence[post] = totals[post], -1, 1
-        known = _sum_of(sums, indian) + _sum_of(sums, english) + _sum_of(sums, other)
-        is_native = scripts[post] >> LATIN + 1 > 0
-        if known < _LEAST_LANGUAGE and scripts[post] >> OTHER_SCRIPT:  # the model has no label for such words
-            labels[post] = other_label
-        elif has_candidates and (is_native or known + _sum_of(sums, mixed) >= _LEAST_LANGUAGE):
-            _inputs(sums, scripts[post], kinds, inputs, logits)
-            add_network(network, inputs, BLOCKS * width + LANES, width, logits)
-            softmax(logits, width, inputs, 0)
-            labels[post], confidence[post] = best_of(inputs, 0, width)
+    network, size = Layers(units, hidden_weights, output_weights, scratch[2]), BLOCKS * width + LANES
+    has_candidates = (
+        _sum_of(indian, indian, width) + _sum_of(english, english, width) + _sum_of(other, other, width) > 0
+    )
+    for first in range(0, len(labels), GROUP):
+        count = min(len(labels) - first, GROUP)
+        for row in range(count):
+            _inputs(
+                totals[first + row],
+                scripts[first + row],
+                width,
+                kinds,
+                inputs[row * size :],
+                logits[row * width :],
+            )
+        for row in range(count):
+            write_hidden(network, inputs[row * size :], size, row)
+        add_outputs(network, count, width, logits)
+        for row in range(count):
+            softmax(logits[row * width :], width, inputs, row * width)
+        for post in range(first, first + count):
+            sums, labels[post], confidence[post] = totals[post], -1, 1
+            known = _sum_of(sums, indian, width) + _sum_of(sums, english, width) + _sum_of(sums, other, width)
+            is_native = scripts[post] >> LATIN + 1 > 0
+            if known < _LEAST_LANGUAGE and scripts[post] >> OTHER_SCRIPT:  # the model has no label for those
+                labels[post] = other_label
+            elif has_candidates and (is_native or known + _sum_of(sums, mixed, width) >= _LEAST_LANGUAGE):
+                labels[post], confidence[post] = best_of(inputs, (post - first) * width, width)

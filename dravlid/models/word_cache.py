@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dravlid.features.hashing import expect, extend, seed
-from dravlid.kernels.compiled import Array, inlined
+from dravlid.features.hashing import extend, seed
+from dravlid.kernels.compiled import Array, inlined, inner
 from dravlid.kernels.simd import LANES, aligned_zeros, prefetch
-from dravlid.models.word_scores import score_word
+from dravlid.models.layers import GROUP
+from dravlid.models.word_scores import admit, score_waiting
 from dravlid.models.word_tables import WordTables
 from dravlid.text.chunks import eight_bytes
 
@@ -43,44 +44,52 @@ def _key(data: Array, at: int, end: int) -> np.uint64:
             return key
 
 
-@inlined
+@inner
 def look_up(
     data: Array,
     offsets: Array,
     first: int,
     count: int,
-    width: int,
+    blocks: tuple[int, ...],
     tables: WordTables,
     cache: WordCache,
     found: Array,
 ) -> None:
     """Score the words that the cache lacks. `found` gets each word's row and group, for `unpacked`."""
     slots, recent, chances, used = cache
+    width, mask = LANES * len(blocks), np.uint64(len(slots) - 1)
     if (used[0] + count + 1) * width > len(chances):
         slots[:] = 0
         recent[:] = 0
         used[0] = 0
-    for word in range(count):
-        key = _key(data, offsets[first + word], offsets[first + word + 1])
+    for word in range(np.uint64(count)):
+        key = _key(data, offsets[np.uint64(first) + word], offsets[np.uint64(first + 1) + word])
         found[word] = np.int64(key)
         # A recent word needs no slot. Prefetching slot 0 for it is cheaper than a branch.
-        expect(slots, key * np.uint64((recent[key & _RECENT] ^ key) >> _ROW_BITS > 0))
-    mask = np.uint64(len(slots) - 1)
-    for word in range(count):
-        key = np.uint64(found[word])
-        if (recent[key & _RECENT] ^ key) >> _ROW_BITS:
-            slot = key & mask
-            while slots[slot] and (slots[slot] ^ key) >> _ROW_BITS:
-                slot = (slot + np.uint64(1)) & mask
-            if not slots[slot]:
-                used[0] += 1
-                at, end = offsets[first + word], offsets[first + word + 1]
-                group = score_word(data, at, end, width, tables, chances, used[0] * width)
-                slots[slot] = key >> _ROW_BITS << _ROW_BITS | np.uint64(used[0] << _GROUP_BITS | group)
-            recent[key & _RECENT] = slots[slot]
-        found[word] = np.int64(recent[key & _RECENT] ^ (key >> _ROW_BITS << _ROW_BITS))
-        for lane in range(0, width, LANES):
-            prefetch(chances, (found[word] >> _GROUP_BITS) * width + lane)
+        prefetch(slots, key & mask * np.uint64((recent[key & _RECENT] ^ key) >> _ROW_BITS > 0))
+    word = 0
+    while word < count:
+        waiting = 0
+        while word < count and waiting < GROUP:
+            key = np.uint64(found[np.uint64(word)])
+            if (recent[key & _RECENT] ^ key) >> _ROW_BITS:
+                slot = key & mask
+                while slots[slot] and (slots[slot] ^ key) >> _ROW_BITS:
+                    slot = (slot + np.uint64(1)) & mask
+                if not slots[slot]:
+                    group = admit(
+                        data, offsets[first + word], offsets[first + word + 1], waiting, width, tables
+                    )
+                    waiting += 1
+                    entry = used[0] + waiting << _GROUP_BITS | group
+                    slots[slot] = key >> _ROW_BITS << _ROW_BITS | np.uint64(entry)
+                recent[key & _RECENT] = slots[slot]
+            found[np.uint64(word)] = entry = np.int64(recent[key & _RECENT] ^ (key >> _ROW_BITS << _ROW_BITS))
+            for lane in range(0, width, LANES):
+                prefetch(chances, (entry >> _GROUP_BITS) * width + lane)
+            word += 1
+        score_waiting(waiting, width, tables, chances[(used[0] + 1) * width :])
+        used[0] += waiting
 
 
 @inlined

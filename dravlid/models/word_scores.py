@@ -8,25 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from dravlid.features.lexicon import add_evidence, expect_facts, probe_keys
+from dravlid.features.evidence import add_evidence, expect_buckets, expect_facts
+from dravlid.features.lexicon import write_keys
 from dravlid.features.ngrams import expect_terms, mark_ends, ngram_keys, term_rows, term_weights
 from dravlid.features.shape import SHAPES, TWO_SCRIPTS, shape
-from dravlid.features.subwords import expect_word, subword_rows
+from dravlid.features.subwords import expect_word, subword_rows, with_word_row
 from dravlid.kernels.compiled import Array, either, inlined, kernel
-from dravlid.kernels.simd import (
-    LANES,
-    add,
-    fill,
-    larger,
-    load,
-    prefetch,
-    smaller,
-    store,
-    times,
-    times_plus,
+from dravlid.kernels.simd import LANES, add, fill, larger, load, prefetch, smaller, store, times, times_plus
+from dravlid.models.layers import GROUP, add_outputs, softmax, top, write_hidden
+from dravlid.models.word_tables import (
+    BAYES,
+    BLOCKS,
+    CLIPPED,
+    CORRECTED,
+    SOFTENED,
+    UNDER_WAY,
+    WordTables,
+    word_tables,
 )
-from dravlid.models.layers import add_network, softmax, top
-from dravlid.models.word_tables import BAYES, BLOCKS, CLIPPED, CORRECTED, SOFTENED, WordTables, word_tables
 from dravlid.text.normal import FOREIGN, KINDS, WORD, kind_of, normalize
 from dravlid.text.unicode import LATIN, SCRIPTS
 from dravlid.text.words import Strings, Words
@@ -44,7 +43,7 @@ GROUPS = _KINDS + 2 * len(SCRIPTS)
 def word_inputs(tables: WordTables, words: Strings) -> tuple[Array, Array]:
     """For each word, the network's inputs, which start with the SVM's scores; and its row of the limits."""
     data, offsets, _ = Words.of(words)
-    inputs = np.empty((len(offsets) - 1, len(tables.scratch.inputs)), np.float32)
+    inputs = np.empty((len(offsets) - 1, tables.scratch.inputs.shape[1]), np.float32)
     groups = np.empty(len(inputs), np.int32)
     _all_inputs(data, offsets, tables, inputs, groups)
     return inputs, groups
@@ -52,84 +51,119 @@ def word_inputs(tables: WordTables, words: Strings) -> tuple[Array, Array]:
 
 @kernel
 def _all_inputs(data: Array, offsets: Array, tables: WordTables, inputs: Array, groups: Array) -> None:
-    for word in range(len(inputs)):
-        at, end = offsets[word], offsets[word + 1]
-        size, groups[word] = _describe(data, at, end, tables.width, tables, inputs[word])
-        _inputs(data, at, end, size, tables.width, tables, inputs[word])
+    for first in range(0, len(inputs), GROUP):
+        count = min(len(inputs) - first, GROUP)
+        for place in range(count):
+            at, end = offsets[first + place], offsets[first + place + 1]
+            groups[first + place] = admit(data, at, end, place, tables.width, tables)
+        _write_inputs(count, tables.width, tables)
+        for place in range(count):
+            for lane in range(0, inputs.shape[1], LANES):
+                store(inputs[first + place], lane, load(tables.scratch.inputs[place], lane))
 
 
 @inlined
-def _describe(data: Array, at: int, end: int, width: int, tables: WordTables, out: Array) -> tuple[int, int]:
-    """Clear the word's inputs and write its shapes. Returns its normal form's size, and its group."""
-    chars, shapes = tables.scratch.chars, out[BLOCKS * width :]
-    size, kind = normalize(data, at, end, chars[1:]), kind_of(data, at, end)
+def admit(data: Array, at: int, end: int, place: int, width: int, tables: WordTables) -> int:
+    """Put a word in this place among those that wait to be scored. Returns its group."""
+    scratch = tables.scratch
+    chars, inputs, keys = scratch.chars[place], scratch.inputs[place], scratch.lexicon_keys[place]
+    size, group = normalize(data, at, end, chars[1:]), kind_of(data, at, end)
     mark_ends(chars, size)
-    for lane in range(0, len(out), LANES):
-        store(out, lane, fill(0))
-    script = shape(data, at, end, kind, size, tables.scripts, shapes)
+    write_keys(data, at, end, chars, size, keys)
+    expect_buckets(tables.lexicon, keys, size)
+    for lane in range(0, len(inputs), LANES):
+        store(inputs, lane, fill(0))
+    shapes = inputs[BLOCKS * width :]
+    script = shape(data, at, end, group, size, tables.scripts, shapes)
     if script < 0:
-        return size, FOREIGN
-    return size, kind if kind != WORD or script == 0 else group_of_script(script, int(shapes[TWO_SCRIPTS]))
+        group = FOREIGN
+    elif script and group == WORD:
+        group = group_of_script(script, int(shapes[TWO_SCRIPTS]))
+    scratch.sizes[place], scratch.groups[place] = size, group
+    return group
 
 
 @inlined
-def _inputs(data: Array, at: int, end: int, size: int, width: int, tables: WordTables, out: Array) -> None:
-    """Fill in the rest of the word's inputs, after `_describe`."""
-    ngrams, lexicon, weights, scratch = tables.ngrams, tables.lexicon, tables.weights, tables.scratch
-    chars, term_at, part_at, logits = scratch.chars, scratch.term_rows, scratch.part_rows, scratch.logits
-    shapes, stride = out[BLOCKS * width :], len(weights.ngram_scale)
+def _write_inputs(count: int, width: int, tables: WordTables) -> None:
+    """Finish the waiting words' inputs. Each step prefetches for the next, which is one word behind it."""
+    for place in range(count + 2):
+        if place < count:
+            _write_keys(place, width, tables)
+        if 1 <= place <= count:
+            _find_rows(place - 1, width, tables)
+        if place >= 2:
+            _add_rows(place - 2, width, tables)
 
-    # The steps are interleaved: each prefetches what it needs, and others work while that arrives.
-    whole = expect_word(chars, size, tables.subwords)
-    probes = (
-        probe_keys(data, at, end, chars, size, lexicon.starts, scratch.probes) if len(lexicon.keys) else 0
+
+@inlined
+def _write_keys(place: int, width: int, tables: WordTables) -> None:
+    scratch, turn = tables.scratch, place % UNDER_WAY
+    chars, size, part_rows = scratch.chars[place], scratch.sizes[place], scratch.part_rows[turn]
+    scratch.terms[turn] = ngram_keys(chars, size, tables.ngrams, scratch.ngram_keys[turn])
+    scratch.parts[turn] = subword_rows(chars, size, tables.subwords, part_rows)
+    expect_terms(tables.ngrams, scratch.ngram_keys[turn], scratch.terms[turn])
+    scratch.word_keys[turn] = expect_word(chars, size, tables.subwords)
+
+
+@inlined
+def _find_rows(place: int, width: int, tables: WordTables) -> None:
+    scratch, weights, turn = tables.scratch, tables.weights, place % UNDER_WAY
+    rows, part_rows = scratch.term_rows[turn], scratch.part_rows[turn]
+    expect_facts(tables.lexicon, scratch.lexicon_keys[place], scratch.sizes[place])
+    scratch.terms[turn] = term_rows(tables.ngrams, scratch.ngram_keys[turn], scratch.terms[turn], rows)
+    scratch.parts[turn] = with_word_row(
+        tables.subwords, scratch.word_keys[turn], part_rows, scratch.parts[turn]
     )
-    terms = ngram_keys(chars, size, ngrams, scratch.ngram_keys)
-    expect_terms(ngrams, scratch.ngram_keys, terms)
-    parts = subword_rows(chars, size, tables.subwords, whole, part_at)
-    expect_facts(lexicon, scratch.probes, probes)
-    for part in range(parts):
-        prefetch(weights.subword_rows, part_at[part] * width)
-    terms = term_rows(ngrams, scratch.ngram_keys, terms, term_at)
-    for term in range(terms):
-        prefetch(weights.ngram_rows, term_at[term] * stride)
-    add_evidence(lexicon, chars, size, scratch.probes, probes, shapes[_SHAPES:])
-    factor = term_weights(ngrams.idf, term_at, terms, scratch.tally, scratch.term_weights)
+    _expect_rows(weights.ngram_rows, len(weights.ngram_scale), rows, scratch.terms[turn])
+    _expect_rows(weights.subword_rows, width, part_rows, scratch.parts[turn])
 
-    term_at[terms], scratch.term_weights[terms] = (
-        0,
-        0,
-    )  # the terms are taken in twos, so an odd one needs a partner
+
+@inlined
+def _expect_rows(table: Array, width: int, rows: Array, count: int) -> None:
+    for index in range(np.uint64(count)):
+        prefetch(table, rows[index] * width)
+
+
+@inlined
+def _sum_rows(table: Array, width: int, rows: Array, shares: Array, count: int, out: Array) -> None:
+    """out = shares[:count] @ table[rows[:count]]. It takes two vectors of columns at a time."""
+    for lane in range(0, width, 2 * LANES):
+        low, high, second = fill(0), fill(0), min(lane + LANES, width - LANES)
+        for index in range(np.uint64(count)):
+            low = times_plus(load(table, rows[index] * width + lane), shares[index], low)
+            high = times_plus(load(table, rows[index] * width + second), shares[index], high)
+        store(out, lane, low)
+        store(out, second, high)
+
+
+@inlined
+def _add_rows(place: int, width: int, tables: WordTables) -> None:
+    scratch, weights, turn = tables.scratch, tables.weights, place % UNDER_WAY
+    out, logits, shares = scratch.inputs[place], scratch.logits[place * width :], scratch.term_weights
+    shapes, stride = out[BLOCKS * width :], len(weights.ngram_scale)
+    rows, terms, parts = scratch.term_rows[turn], scratch.terms[turn], scratch.parts[turn]
+    factor = term_weights(tables.ngrams.idf, rows, terms, shares)
+    _sum_rows(weights.ngram_rows, stride, rows, shares, terms, out)
+    _sum_rows(weights.subword_rows, width, scratch.part_rows[turn], scratch.ones, parts, logits)
     for lane in range(0, stride, LANES):  # the SVM's columns, then any of naive Bayes
-        sums, more = fill(0), fill(0)
-        for term in range(np.uint64(0), np.uint64(terms), np.uint64(2)):
-            second = term + np.uint64(1)
-            sums = times_plus(
-                load(weights.ngram_rows, term_at[term] * stride + lane), scratch.term_weights[term], sums
-            )
-            more = times_plus(
-                load(weights.ngram_rows, term_at[second] * stride + lane), scratch.term_weights[second], more
-            )
-        store(
-            out,
-            lane if lane < width else (BAYES - 1) * width + lane,
-            times(times(add(sums, more), factor), load(weights.ngram_scale, lane)),
-        )
+        scaled = times(times(load(out, lane), factor), load(weights.ngram_scale, lane))
+        store(out, lane if lane < width else (BAYES - 1) * width + lane, scaled)
     if stride > width:
         best = top(out, BAYES * width, width)
         for lane in range(BAYES * width, BLOCKS * width, LANES):
             store(out, lane, larger(add(load(out, lane), 1 - best), -1))
     for lane in range(0, width, LANES):
-        sums, score = fill(0), add(load(out, lane), load(weights.shape_rows, _SHAPES * width + lane))
-        for part in range(parts):
-            sums = add(sums, load(weights.subword_rows, part_at[part] * width + lane))
+        score = load(weights.shape_rows, _SHAPES * width + lane)
         for column in range(_SHAPES):
             score = times_plus(load(weights.shape_rows, column * width + lane), shapes[column], score)
-        score = times_plus(sums, times(load(weights.subword_scale, lane), 1 / max(parts, 1)), score)
+        mean = times(load(weights.subword_scale, lane), 1 / max(parts, 1))
+        score = times_plus(load(logits, lane), mean, add(score, load(out, lane)))
         store(out, lane, score)
         store(out, CLIPPED * width + lane, smaller(larger(score, -2), 2))
         store(logits, lane, times(score, SVM_SCALE))
     softmax(logits, width, out, SOFTENED * width)
+    chars, keys = scratch.chars[place], scratch.lexicon_keys[place]
+    add_evidence(tables.lexicon, chars, scratch.sizes[place], keys, shapes[_SHAPES:])
 
 
 @either
@@ -149,22 +183,23 @@ def is_word(group: Any) -> Any:
 
 
 @inlined
-def score_word(data: Array, at: int, end: int, width: int, tables: WordTables, out: Array, row: int) -> int:
-    """Write the word's label probabilities at `out[row:]`. Returns its group."""
-    inputs, logits, limits = tables.scratch.inputs, tables.scratch.logits, tables.weights.limits
-    size, group = _describe(data, at, end, width, tables, inputs)
-    if tables.settled[group] and tables.corrected < 0:  # only a correction could overrule the limits
-        softmax(limits[group * width :], width, out, row)
-        return group
-    _inputs(data, at, end, size, width, tables, inputs)
-    add_network(tables.network, inputs[width:], len(inputs) - width, width, logits)
-    floor = top(logits, 0, width) - LOGIT_RANGE
-    for lane in range(0, width, LANES):
-        value = add(larger(load(logits, lane), floor), load(limits, group * width + lane))
-        if tables.corrected >= 0:
-            value = times_plus(
-                load(inputs, BLOCKS * width + _SHAPES + tables.corrected + lane), MAX_BOOST, value
-            )
-        store(logits, lane, value)
-    softmax(logits, width, out, row)
-    return group
+def score_waiting(count: int, width: int, tables: WordTables, out: Array) -> None:
+    """Write a row of label probabilities in `out` for each word that `admit` has taken."""
+    scratch, limits = tables.scratch, tables.weights.limits
+    for place in range(count):
+        scratch.sizes[place] *= not tables.settled[scratch.groups[place]]  # then its spelling does not matter
+    _write_inputs(count, width, tables)
+    for place in range(count):
+        write_hidden(tables.network, scratch.inputs[place][width:], scratch.inputs.shape[1] - width, place)
+    add_outputs(tables.network, count, width, scratch.logits)
+    for place in range(count):
+        logits, corrections = scratch.logits[place * width :], BLOCKS * width + _SHAPES + tables.corrected
+        floor, group = top(logits, 0, width) - LOGIT_RANGE, scratch.groups[place]
+        counts = np.float32(not tables.settled[group])
+        for lane in range(0, width, LANES):
+            value = times_plus(larger(load(logits, lane), floor), counts, load(limits, group * width + lane))
+            if tables.corrected >= 0:
+                value = times_plus(load(scratch.inputs[place], corrections + lane), MAX_BOOST, value)
+            store(logits, lane, value)
+    for place in range(count):
+        softmax(scratch.logits[place * width :], width, out, place * width)

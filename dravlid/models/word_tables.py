@@ -5,19 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dravlid.features.lexicon import Lexicon, LexiconTables
-from dravlid.features.ngrams import Ngrams, max_terms
+from dravlid.features.evidence import LexiconTables
+from dravlid.features.lexicon import KEYS_ROOM, Lexicon
+from dravlid.features.ngrams import CHARS_ROOM, Ngrams, max_terms
 from dravlid.features.shape import SHAPES
 from dravlid.features.subwords import Embedding, Subwords
 from dravlid.kernels.compiled import Array
 from dravlid.kernels.simd import aligned, aligned_zeros, padded
-from dravlid.models.layers import Layers
-from dravlid.text.normal import KINDS, MAX_CHARS
+from dravlid.models.layers import GROUP, Layers
+from dravlid.text.normal import KINDS
 
 # The network's inputs are these blocks, each as wide as the padded labels, then SHAPES, then the lexicon.
 # Only models of format 1 have naive Bayes. In others its block is zero.
 SVM, CLIPPED, SOFTENED, BAYES, BLOCKS = range(5)
 CORRECTED = "corrected:"
+UNDER_WAY = 4  # words whose features are being worked out at once
 
 
 class _Weights(NamedTuple):
@@ -32,15 +34,22 @@ class _Weights(NamedTuple):
 
 
 class _Scratch(NamedTuple):
+    """Up to GROUP words that wait to be scored, with a row for each."""
+
     chars: Array
-    ngram_keys: Array
-    probes: Array
-    term_rows: Array
-    part_rows: Array
-    tally: Array
-    term_weights: Array
+    sizes: Array
+    groups: Array
+    lexicon_keys: Array
     inputs: Array
-    logits: Array
+    logits: Array  # flat
+    word_keys: Array  # this and the rest: for the words whose features are under way, used in turn
+    ngram_keys: Array
+    terms: Array
+    term_rows: Array
+    parts: Array
+    part_rows: Array
+    term_weights: Array  # one row, like the next
+    ones: Array
 
 
 class WordTables(NamedTuple):
@@ -49,7 +58,7 @@ class WordTables(NamedTuple):
     width: int  # the number of labels, padded to whole vectors
     scripts: int  # how many of SCRIPTS the model was built with
     corrected: int  # the lexicon's first column of corrections, or -1
-    settled: Array  # for each group of words, whether it may take only one label
+    settled: Array  # for each group of words, whether it has only one possible label, even with corrections
     ngrams: Ngrams
     subwords: Subwords
     lexicon: LexiconTables
@@ -60,31 +69,36 @@ class WordTables(NamedTuple):
 
 def word_tables(arrays: Mapping[str, Array], labels: Sequence[str], columns: Sequence[str]) -> WordTables:
     lexicon = Lexicon(list(columns), arrays["lexicon_keys"], arrays["lexicon_facts"])
-    width = padded(len(labels))
+    width, corrected = padded(len(labels)), lexicon.find(CORRECTED + labels[0])
     shortest, longest, ends, least, most = arrays["ngram_sizes"].tolist()
-    inputs, terms = BLOCKS * width + len(SHAPES) + padded(len(columns)), max_terms(max(longest, most)) + 1
-    large = ("ngram_rows", "subword_rows")  # not worth a copy, and perhaps int8
+    inputs, terms = BLOCKS * width + len(SHAPES) + padded(len(columns)), max_terms(max(longest, most))
+    large = ("ngram_rows", "subword_rows")  # perhaps int8
     return WordTables(
         width=width,
         scripts=(len(arrays["limits"]) - len(KINDS)) // 2 - 1,
-        corrected=lexicon.find(CORRECTED + labels[0]),
-        settled=(arrays["limits"] == 0).sum(axis=1) == 1,
+        corrected=corrected,
+        settled=((arrays["limits"] == 0).sum(axis=1) == 1) & (corrected < 0),
         ngrams=Ngrams.of(arrays["ngram_keys"], arrays["idf"], shortest, longest, ends),
         subwords=Subwords.of(Embedding(arrays["subword_keys"], arrays["subword_rows"], least, most)),
-        lexicon=lexicon.tables(),
+        lexicon=LexiconTables.of(lexicon),
         weights=_Weights(
-            *(arrays[n].ravel() if n in large else aligned(arrays[n]) for n in _Weights._fields)
+            *(aligned(arrays[n], arrays[n].dtype if n in large else np.float32) for n in _Weights._fields)
         ),
         network=Layers.of(arrays, "word"),
         scratch=_Scratch(
-            chars=np.zeros(MAX_CHARS + 2, np.int32),
-            ngram_keys=np.zeros(terms, np.uint64),
-            probes=np.zeros(terms, np.uint64),
-            term_rows=np.zeros(terms, np.int32),
-            part_rows=np.zeros(terms, np.int32),
-            tally=np.zeros(1024, np.uint8),
+            chars=np.zeros((GROUP, CHARS_ROOM), np.int32),
+            sizes=np.zeros(GROUP, np.int64),
+            groups=np.zeros(GROUP, np.int64),
+            lexicon_keys=np.zeros((GROUP, KEYS_ROOM), np.uint64),
+            inputs=aligned_zeros(GROUP, inputs),
+            logits=aligned_zeros(GROUP * width),
+            word_keys=np.zeros(UNDER_WAY, np.uint64),
+            ngram_keys=np.zeros((UNDER_WAY, terms), np.uint64),
+            terms=np.zeros(UNDER_WAY, np.int64),
+            term_rows=np.zeros((UNDER_WAY, terms), np.int32),
+            parts=np.zeros(UNDER_WAY, np.int64),
+            part_rows=np.zeros((UNDER_WAY, terms), np.int32),
             term_weights=aligned_zeros(terms),
-            inputs=aligned_zeros(inputs),
-            logits=aligned_zeros(width),
+            ones=np.ones(terms, np.float32),
         ),
     )

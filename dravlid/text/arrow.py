@@ -13,6 +13,17 @@ import pyarrow as pa
 Array = npt.NDArray[Any]
 
 
+def pooled(count: int, dtype: Any) -> Array:
+    """An empty array in Arrow's pool, whose large pages make a big result cheaper to fill than NumPy's do."""
+    return np.frombuffer(pa.allocate_buffer(count * np.dtype(dtype).itemsize), dtype)
+
+
+def pooled_copy(values: Array) -> Array:
+    copy = pooled(len(values), values.dtype)
+    copy[:] = values
+    return copy
+
+
 def bitmap(valid: Array | None) -> pa.Buffer | None:
     return None if valid is None or valid.all() else pa.py_buffer(np.packbits(valid, bitorder="little"))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from dravlid.kernels.compiled import Array, kernel
-from dravlid.text.arrow import bitmap
+from dravlid.text.arrow import bitmap, pooled
 from dravlid.text.chunks import CHUNK, copy_chunk, with_spare
 from dravlid.text.words import to_utf8
 
@@ -21,9 +21,9 @@ class Names:
     def take(self, indices: Array) -> pa.StringArray:
         if len(indices) and not 0 <= indices.min() <= indices.max() < len(self._offsets) - 1:
             raise IndexError("an index has no name")
-        offsets = np.empty(len(indices) + 1, np.int32)
+        offsets = pooled(len(indices) + 1, np.int32)
         _add_sizes(self._offsets, indices, offsets)
-        data = np.empty(offsets[-1] + CHUNK, np.uint8)
+        data = pooled(int(offsets[-1]) + CHUNK, np.uint8)
         _spell(self._data, self._offsets, indices, offsets, data)
         valid = None if self._null is None else bitmap(indices != self._null)
         return pa.StringArray.from_buffers(len(indices), pa.py_buffer(offsets), pa.py_buffer(data), valid)

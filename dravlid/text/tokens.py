@@ -7,12 +7,14 @@ import numpy as np
 from dravlid.kernels.compiled import Array, inner, kernel
 from dravlid.text.chunks import CHUNK, copy_chunk, leading_letters, with_spare
 from dravlid.text.markup import ESCAPE, markup_end
+from dravlid.text.normal import FOREIGN, WORD, kind_of
 from dravlid.text.patterns import link_end, reddit_end, scheme_start, symbol_end, tag_end
 from dravlid.text.unicode import (
     DIGIT,
     EMOJI,
     FLAG,
     JOINER,
+    LATIN,
     LETTER,
     MARK,
     MODIFIER,
@@ -27,6 +29,7 @@ from dravlid.text.words import Strings, Words
 
 _ZWJ, _KEYCAP, _EMOJI_STYLE = 0x200D, 0x20E3, 0xFE0F
 _APOSTROPHES = (ord("'"), ord("’"))
+_X = ord("x")
 _IN_NUMBER = (ord("."), ord(","), ord(":"))
 
 
@@ -34,17 +37,20 @@ class Tokens(NamedTuple):
     words: Words
     starts: Array
     ends: Array
+    scripts: (
+        Array  # for each post, a bit for each of SCRIPTS. Links and emoticons do not count as Roman letters
+    )
 
 
 def tokenize(data: Array, offsets: Array) -> Tokens:
     """Split the UTF-8 posts `data[offsets[p]:offsets[p + 1]]`."""
     # Room for a token in every byte. Pages that stay untouched cost nothing.
     size = len(data)
-    text, posts = np.empty(size + CHUNK, np.uint8), np.empty(len(offsets), np.int32)
+    text, (posts, scripts) = np.empty(size + CHUNK, np.uint8), np.empty((2, len(offsets)), np.int32)
     bounds = np.empty((3, size + 1), np.int32)
-    count = _split(with_spare(data), offsets, text, bounds, posts)
+    count = _split(with_spare(data), offsets, text, bounds, posts, scripts)
     words = Words(text[: bounds[0, count]], bounds[0, : count + 1], posts)
-    return Tokens(words, bounds[1, :count], bounds[2, :count])
+    return Tokens(words, bounds[1, :count], bounds[2, :count], scripts[:-1])
 
 
 def split_posts(texts: Strings) -> Words:
@@ -127,18 +133,34 @@ def _token_end(data: Array, at: int, end: int, kind: int) -> int:
     return stop
 
 
+@inner
+def _with_scripts(found: int, data: Array, at: int, end: int) -> int:
+    """The bits of `found`, and those of this token's scripts if it is a word."""
+    # A word's ends tell if it can add a script, which spares reading most words through.
+    if end - at > 2 and (data[at] | data[end - 1] < 0x80) and found & 1 << LATIN:
+        return found
+    code, position = decode(data, at, end)
+    bits = 1 << script_of(code)
+    if bits > 1 << LATIN and data[end - 1] >= 0x80 and found & bits:
+        return found
+    while position < end:
+        code, position = decode(data, position, end)
+        bits |= 1 << script_of(code)
+    return found | bits & ~1 if bits & ~1 & ~found and kind_of(data, at, end) in (WORD, FOREIGN) else found
+
+
 @kernel
-def _split(data: Array, offsets: Array, text: Array, bounds: Array, posts: Array) -> int:
-    count, size = 0, 0
+def _split(data: Array, offsets: Array, text: Array, bounds: Array, posts: Array, scripts: Array) -> int:
+    count, size = np.uint64(0), 0
     posts[0] = bounds[0, 0] = 0
     for post in range(len(offsets) - 1):
-        at, end, position = int(offsets[post]), int(offsets[post + 1]), 0
+        at, end, position, found = int(offsets[post]), int(offsets[post + 1]), 0, 0
         while at < end:
             # Most tokens are letters up to a space, and need none of the rules.
-            stop = min(at + leading_letters(data, at), end)
+            stop = roman_end = min(at + leading_letters(data, at), end)
             while stop + 3 <= end and is_indic_letter(data, stop):
                 stop += 3
-            if stop == at or (stop < end and data[stop] != 32):
+            if stop == at or (stop < end and data[np.uint64(stop)] != 32):
                 code, after = decode(data, at, end)
                 kind = class_of(code)
                 stop = markup_end(data, at, end) if code == ESCAPE else at
@@ -147,15 +169,19 @@ def _split(data: Array, offsets: Array, text: Array, bounds: Array, posts: Array
                 elif stop == at:
                     at, position = after, position + 1
                     continue
+            if stop == roman_end and data[np.uint64(at)] | 32 != _X:  # `xD` is a face
+                found |= 1 << LATIN
+            else:
+                found = _with_scripts(found, data, at, stop)
             bounds[1, count] = position
             while at < stop:
                 step = min(stop - at, CHUNK)
                 position += copy_chunk(data, at, text, size, step)
                 at, size = at + step, size + step
             bounds[2, count] = position
-            count += 1
+            count += np.uint64(1)
             bounds[0, count] = size
-            if at < end and data[at] == 32:
+            if at < end and data[np.uint64(at)] == 32:
                 at, position = at + 1, position + 1
-        posts[post + 1] = count
-    return count
+        posts[post + 1], scripts[post] = count, found
+    return int(count)

@@ -6,16 +6,19 @@ from scipy import special
 
 from dravlid.kernels.compiled import kernel
 from dravlid.kernels.simd import LANES, exp, load, log, store
-from dravlid.models.layers import Layers, add_network, best_of, softmax
+from dravlid.models.layers import GROUP, Layers, add_outputs, best_of, softmax, write_hidden
 from dravlid.training.network import Network
 
 
 @kernel
 def _network(layers, inputs, logits, chances):
-    width = len(logits)
-    add_network(layers, inputs, len(inputs), width, logits)
-    softmax(logits, width, chances, 0)
-    return best_of(chances, 0, width)
+    rows, width = len(inputs), len(logits) // GROUP
+    for row in range(rows):
+        write_hidden(layers, inputs[row], inputs.shape[1], row)
+    add_outputs(layers, rows, width, logits)
+    for row in range(rows):
+        softmax(logits[row * width :], width, chances[row], 0)
+    return best_of(chances[0], 0, width)
 
 
 @kernel
@@ -28,16 +31,17 @@ def _exp_and_log(values, powers, logarithms):
 @pytest.mark.parametrize("inputs, units, width", [(16, 0, 16), (144, 64, 16), (48, 96, 32), (256, 32, 48)])
 def test_a_network_gives_what_its_numpy_twin_gives(inputs, units, width):
     rng = np.random.default_rng(0)
-    for _ in range(20):
+    for rows in (1, 7, 8, 9, GROUP):
         given, start, *weights = (
             rng.normal(0, 0.4, shape).astype(np.float32)
-            for shape in (inputs, width, (inputs + 1, units), (units + 1, width))
+            for shape in ((rows, inputs), (GROUP, width), (inputs + 1, units), (units + 1, width))
         )
-        expected, chances = special.softmax(Network(*weights).logits(given, start)), np.empty_like(start)
+        expected = special.softmax(Network(*weights).logits(given, start[:rows]), axis=1)
         layers = Layers.of({"a_hidden": weights[0], "a_output": weights[1]}, "a")
-        best = _network(layers, given, start, chances)
+        chances = np.empty((rows, width), np.float32)
+        best = _network(layers, given, start.ravel(), chances)
         np.testing.assert_allclose(chances, expected, rtol=1e-3, atol=1e-7)
-        assert best == (expected.argmax(), chances.max())
+        assert best == (expected[0].argmax(), chances[0].max())
 
 
 def test_exp_and_log_keep_their_stated_precision():
