@@ -69,6 +69,7 @@ setup(
             "psutil",
             "pyspark[connect]",
             "pytest>=8.3",
+            "pytest-xdist",
             "regex",
             "ruff",
             "spacy",

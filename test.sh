@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Sets up the environment with every extra, then runs pytest with the arguments given.
-# `./test.sh -m "not spark"` runs the tests that need no JVM.
+# `./test.sh -m "not spark" -n 2` runs the tests that need no JVM, on two cores.
 set -euo pipefail
 ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"
 source "$ROOT/scripts/environment.sh"
