@@ -37,6 +37,7 @@ class ContextTables(NamedTuple):
     network: Layers
     switch_costs: Array
     shortcut: float
+    sure: Array  # for each label, the confidence with which a word alone keeps it
     logits: Array  # this and the rest are scratch space
     inputs: Array
     stretch: Array  # the inputs that a stretch's words share
@@ -46,7 +47,10 @@ class ContextTables(NamedTuple):
 def context_tables(arrays: Mapping[str, Array]) -> ContextTables:
     network, width = Layers.of(arrays, "context"), arrays["rivals"].shape[1]
     scratch = aligned_zeros(4, max(WORD_BLOCKS * width, POST_BLOCKS * width, network.units))
-    return ContextTables(network, aligned(arrays["switch_costs"]), float(arrays["shortcut"][0]), *scratch)
+    shortcut = float(arrays["shortcut"][0])
+    # Context seldom overturns a label that is no language's rival, such as English.
+    sure = np.where(arrays["rivals"].max(axis=0) > 0, SETTLED, min(SETTLED, 1 - shortcut / 4))
+    return ContextTables(network, aligned(arrays["switch_costs"]), shortcut, sure, *scratch)
 
 
 def rivals_of(weights: Array, allowed: Array) -> Rivals:
@@ -115,14 +119,11 @@ def _word_inputs(
 def is_plain(final: Array, label: int, width: int, rivals: Rivals, tables: ContextTables) -> bool:
     """Whether a word's likeliest label needs no network. If so, its probabilities in `final` are finished.
 
-    That holds for a word that is nearly sure of a label such as English. It holds too for one whose doubt is
-    almost all between languages, if it favours the one that its stretch is plainly in.
+    That holds if its doubt is almost all between languages, and it favours the one that its stretch is in.
     """
     of_rivals = fill(0)
     for lane in range(0, width, LANES):
         of_rivals = times_plus(load(final, lane), load(rivals.is_rival, lane), of_rivals)
-    if not rivals.is_rival[label]:
-        return bool(final[label] > 1 - tables.shortcut / 4)
     share, stretch = total(of_rivals), tables.stretch
     agrees = (stretch[LANGUAGE * width + label] > 0.999) & (stretch[LENGTH * width + 1] * 10 > _PLAIN)
     if not (agrees & (share > 1 - tables.shortcut) & (final[label] > 0.5) & (tables.shortcut > 0)):

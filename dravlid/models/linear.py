@@ -10,7 +10,6 @@ from dravlid.kernels.compiled import Array, fork_safe, inlined, inner, kernel, w
 from dravlid.kernels.simd import LANES, fill, load, store, times_plus
 from dravlid.models.checks import check_linear, require
 from dravlid.models.context import (
-    SETTLED,
     ContextTables,
     context_tables,
     enter_stretch,
@@ -143,7 +142,7 @@ def _read_post(
         # Links, numbers and symbols neither give context nor take it. Adding saves a branch.
         at = np.uint64(count)
         run.rows[at], run.groups[at], run.places[at], doubtful[np.uint64(doubts)] = row, group, word, count
-        in_doubt = is_word(group) & (confidence < SETTLED)
+        in_doubt = is_word(group) & (confidence < tables.context.sure[np.uint64(label)])
         count, doubts = count + is_word(group), doubts + in_doubt
         if tables.narrowing.narrows and not in_doubt:
             _copy(chances, 0, width, tables.context.inputs)
@@ -198,7 +197,8 @@ def _score_posts(
             in_context = context.network.units > 0 and end - start > 1
             if in_context:
                 gain = stretch_inputs(run, start, end, width, rivals, context.logits, context.stretch)
-                if not is_cut and gain > costs[1]:
+                has_symbol = run.places[count - 1] - run.places[0] >= count
+                if not is_cut and gain > costs[np.uint64(has_symbol)]:
                     find_stretches(run, count, width, rivals, costs, context.logits, starts)
                     start, is_cut = starts[end - 1], True
                     if start:

@@ -18,7 +18,7 @@ from dravlid.models.word_scores import word_inputs, word_tables
 from dravlid.settings import read_yaml
 from dravlid.text.words import Words
 from dravlid.training.corpus import Corpus
-from dravlid.training.embeddings import fasttext_model, read_embedding
+from dravlid.training.embeddings import embedding_of, fasttext_model, read_embedding
 from dravlid.training.fit import fit
 from dravlid.training.recipe import FastTextRecipe, LinearRecipe
 from tests.training.toy import SMALL_FASTTEXT, sentences
@@ -84,6 +84,16 @@ def test_word_vectors_are_fasttexts_own(vectors):
     directions = normalize([model.get_word_vector(normal(word)) for word in WORDS])
     assert directions.any(axis=1).all()
     np.testing.assert_allclose(normalize(found), directions, atol=1e-5)
+
+
+@pytest.mark.parametrize("lengths", [(1, 1), (1, 4), (3, 8)])
+def test_subwords_are_fasttexts_own_in_words_of_any_length_and_script(lengths):
+    letters, chance = "abcdж\u0b95\U00011013", np.random.default_rng(0)
+    words = [normal("".join(chance.choice(list(letters), size))) for size in range(1, 49)]
+    recipe = FastTextRecipe(**SMALL_FASTTEXT | {"lengths": lengths, "buckets": 997})
+    model = fasttext_model([Words.of(CORPUS.words, CORPUS.posts)], recipe)
+    found = WordFeatures(embedding=embedding_of(model)).fit(words).transform(words).toarray()[:, -8:]
+    np.testing.assert_allclose(found, [word_vector(model, word) for word in words], atol=1e-6)
 
 
 def test_a_users_vectors_are_found_for_words_that_they_hold_composed(tmp_path):
