@@ -4,8 +4,10 @@ python benchmarks/library.py --posts FILE --labelled FILE [--words N]
 """
 
 import argparse
+import gc
 import os
 import re
+import statistics
 import subprocess
 import sys
 import time
@@ -24,6 +26,7 @@ SLICE = 30_000  # posts, for the slow peers
 
 
 def seconds(function, *args):
+    gc.collect()  # or a long collection may fall inside a short run
     start = time.perf_counter()
     function(*args)
     return time.perf_counter() - start
@@ -44,6 +47,13 @@ def cld2(texts):
     for text in texts:
         with suppress(pycld2.error):
             pycld2.detect(text, returnVectors=True)
+
+
+def beside_cld2(call, posts, given=None):
+    """Our rate and pycld2's: the medians of three turns each, with our cache empty every time."""
+    texts = posts.to_pylist()
+    turns = [(rate(getattr(fresh(), call), posts, given), rate(cld2, posts, texts)) for _ in range(3)]
+    return map(statistics.median, zip(*turns, strict=True))
 
 
 def command(*args, given=None):
@@ -67,14 +77,14 @@ def main():
     posts, labelled = build_posts(args.posts, args.words), read_labelled(args.labelled)
     few, fasttext = posts[:SLICE], supervised_fasttext(labelled)
     peers = {
-        "pycld2": rate(cld2, posts, posts.to_pylist()),
         "fastText": rate(fasttext, few, split_words(few).to_pylist()),
         "scikit-learn": rate(PlainRecipe(labelled).predict, few, split_words(few).to_pylist()),
     }
     for name, value in peers.items():
         show(name, value)
-    show("tag_posts", rate(fresh().tag_posts, posts), **peers)
-    show("tag_word_column", rate(fresh().tag_word_column, posts, split_words(posts)), **peers)
+    for call, given in (("tag_posts", None), ("tag_word_column", split_words(posts))):
+        ours, theirs = beside_cld2(call, posts, given)
+        show(call, ours, pycld2=theirs, **peers)
 
     distinct = build_posts(args.posts, args.words // 10, distinct=True)
     theirs = rate(fasttext, distinct[:SLICE], split_words(distinct[:SLICE]).to_pylist())
@@ -88,7 +98,8 @@ def main():
         "long posts": pa.array([" ".join(texts[at : at + 1000]) for at in range(0, len(texts), 1000)]),
     }
     for name, some in cases.items():
-        show(f"tag_posts, {name}", rate(fresh().tag_posts, some), pycld2=rate(cld2, some, some.to_pylist()))
+        ours, theirs = beside_cld2("tag_posts", some)
+        show(f"tag_posts, {name}", ours, pycld2=theirs)
 
     tagger = fresh()
     spent = seconds(lambda: [tagger.tag(text) for text in texts[: len(few)]])
