@@ -39,7 +39,7 @@ def run(settings: Settings) -> None:
         return
     print(f"Wrote {len(words):,} word{'s' * (len(words) > 1)} to {output}.")
     if unsafe := sum(not word.safe for word in words):
-        print(f"The label of the last {unsafe:,} depends on the post, so their 'safe' column says no.")
+        print(f"'safe' says no for the last {unsafe:,}, whose label depends on the post.")
     files = shlex.join(["--train", str(output), "--sample", str(settings.input)])
     print(
         "Fill in the label column with codes or names, such as ta or Tamil. Save the file, then run:\n"

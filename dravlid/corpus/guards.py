@@ -26,6 +26,13 @@ def cannot_add(output: str, what: str, before: object, now: object) -> DravlidEr
     )
 
 
+def _must_repeat(output: str, option: str, names: Sequence[str]) -> DravlidError:
+    return DravlidError(
+        f"{output} was written with {option} {','.join(names)}. Give that again, or tag into a new folder",
+        Exit.REFUSED,
+    )
+
+
 def check_settings(settings: Settings, earlier: Table | None, forgotten: Forgotten, output: str) -> None:
     for name in settings.drop_columns:
         if any(f"{column}.".startswith(f"{name.lower()}.") for column in forgotten.hashes):
@@ -35,6 +42,11 @@ def check_settings(settings: Settings, earlier: Table | None, forgotten: Forgott
     before, now = ([name.lower() for name in each.partition_by] for each in (earlier.form, settings))
     if before != now:
         raise cannot_add(output, "partition-by", ",".join(before) or "nothing", ",".join(now) or "nothing")
+    # One night without these would double rows, or publish what was kept out.
+    if earlier.id_columns and not settings.id_column:
+        raise _must_repeat(output, "--id-column", earlier.id_columns)
+    if set(earlier.dropped) - set(map(str.lower, settings.drop_columns)):
+        raise _must_repeat(output, "--drop-columns", earlier.dropped)
     if earlier.form.kind == "posts" and earlier.form.layout != settings.layout:
         raise cannot_add(output, "layout", earlier.form.layout, settings.layout)
     if (column := settings.read_options.text_column) and column.lower() not in earlier.paths:

@@ -139,6 +139,8 @@ def _one_table(
         dropped = superseded(engine, table, ids, version, new if ids == list(table.id_columns) else None)
     if ids or settings.input:
         table = table._replace(id_columns=ids if ids or new else table.id_columns)
+    inherited = () if settings.input and not settings.incremental else table.dropped
+    table = table._replace(dropped=sorted({*inherited, *map(str.lower, settings.drop_columns)}))
     before = tag_record.table_record(table, {})["rows"]
     counted = all(part.counts is not None for part in table.parts)
     table = tidy(engine, table, dropped, {part.folder for part in new}, scratch)

@@ -36,6 +36,7 @@ class Table(NamedTuple):
     serial: int = 0  # the next piece of input gets this number
     nights: Sequence[int] = ()  # each night's first serial, where a post id holds for one night only
     id_columns: Sequence[str] = ()  # no two rows share these
+    dropped: Sequence[str] = ()  # input columns that were left out
 
     @property
     def schema(self) -> pa.Schema:

@@ -98,7 +98,7 @@ def history(earlier: Mapping[str, Any] | None) -> list[dict[str, Any]]:
 
 def summary(run: Mapping[str, Any], output: str) -> str:
     rows, files, left_out = run["rows"], run["files"], run["left_out"]
-    done = f"{rows['out']:,} {run['kind']}"
+    done = f"{rows['out']:,} {run['kind'].removesuffix('s' if rows['out'] == 1 else '')}"
     if run["action"] == "retag":
         lines = [f"Tagged {done} again with {run['model']['id']} in {run['seconds']:.0f} s, into {output}"]
     elif rows["in"]:

@@ -50,6 +50,22 @@ def test_the_greatest_version_stays_whenever_it_came(tagged, scrape, versions, l
     assert tagged.values("text") == ["night 1"] * (1 if layout == "posts" else 2)
 
 
+@pytest.mark.parametrize("option", [("--id-column", "id"), ("--drop-columns", "Author,at")])
+def test_a_night_that_forgets_an_option_doubles_and_reveals_nothing(tagged, scrape, option):
+    scrape("a.jsonl", [{"id": 1, "text": "semma", "author": "Anu", "at": 1}])
+    assert tagged.tag(scrape.folder, "--incremental", *option) == 0
+    assert tagged.command("tag-corpus", "--retag") == 0
+    before = tagged.contents
+    scrape("b.jsonl", [{"id": 1, "text": "romba nalla", "author": "Anu", "at": 2}])
+    assert tagged.tag(scrape.folder, "--incremental") == 5
+    assert f"was written with {option[0]}" in tagged.said and tagged.contents == before
+
+    old, tagged.path = tagged.path, tagged.path.with_name("copy")
+    assert tagged.tag(old) == 0
+    assert tagged.tag(scrape.folder, "--incremental") == 0
+    assert tagged.values("author")[0] == "Anu" and tagged.values("id") == [1, 1]
+
+
 def test_an_id_column_given_later_clears_the_earlier_repeats(tagged, scrape):
     for night in range(10):  # enough for parts to be merged
         scrape(f"{night}.jsonl", [{"id": 1, "text": "word " * (10 - night)}])
