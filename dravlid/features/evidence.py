@@ -25,7 +25,7 @@ _SHORTEST_STEM, _LONGEST_ENDING = 3, 8
 _INDEX_SHIFT = np.uint64(13)
 _TWICE = np.uint64((1 << 32) + 1)  # makes a 32-bit key into the 64 bits that `key_table` needs
 _PROBES = 32  # more than a word has keys
-_STEPS = np.arange(LANES, dtype=np.uint32) * _PROBES
+_STEPS = np.arange(LANES, dtype=np.uint32) * _PROBES  # from one match to those of the entries after it
 
 # A stem counts for more the longer it is, and the more of the word it covers. A view counts in full.
 _LENGTHS, _SIZES = np.arange(_PROBES) - ENDING, np.arange(MAX_CHARS + 1).clip(1)[:, None]
@@ -63,7 +63,7 @@ class LexiconTables(NamedTuple):
             lexicon.find(ENGLISH_WITH_ENDING),
             key_table(keys[endings].astype(np.uint64) * _TWICE),
             np.append(facts[endings] & LEVELS, 0).astype(np.float32) / LEVELS,
-            np.empty(_PROBES * (largest + 2 * LANES), np.uint64),
+            np.empty(_PROBES * (largest + 2 * LANES), np.uint64),  # a bucket is read in whole vectors
         )
 
 
@@ -138,7 +138,7 @@ def add_evidence(lexicon: LexiconTables, chars: Array, size: int, keys: Array, o
         value = np.float32((fact & LEVELS) * (target >= 0)) * _BY_LENGTH[probe]
         column = np.uint64(max(target, 0))
         out[column] = max(out[column], value * _BY_SHARE[np.uint64(size), probe])
-        matches[np.uint64(english_stems)] = match
+        matches[np.uint64(english_stems)] = match  # the list's start, now read, keeps the English stems
         english_stems += (fact >> 6 == lexicon.english) & (probe > ENDING) & (target >= 0)
     with_ending = lexicon.english_with_ending
     for match in matches[: english_stems if with_ending >= 0 else 0]:

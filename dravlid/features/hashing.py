@@ -15,7 +15,7 @@ MAX_ROWS = (1 << 24) - 1  # a float32 holds any row's number exactly
 
 @inlined
 def mix(value: Any) -> Any:
-    """Of one uint64, or of a vector of them. Saved models depend on this formula."""
+    """Stir the bits of one uint64, or of a vector of them. Saved models depend on this formula."""
     mixed = value * _MULTIPLIER
     return mixed ^ (mixed >> np.uint64(29))
 
@@ -81,12 +81,15 @@ def expect(slots: Array, key: np.uint64) -> None:
 
 @inlined
 def find(slots: Array, key: np.uint64) -> int:
-    """A key's row, or -1. Whether it is there costs no branch, which the processor could not predict."""
+    """A key's row, or -1. About one absent key in a billion is taken for another.
+
+    Whether the key is there costs no branch, which the processor could not predict.
+    """
     high = key >> np.uint64(32)
     while True:
         bucket = _bucket(slots, key)
         matches = lanes_equal(slots, bucket, high) & (1 << _PLACES) - 1
         if matches | (not _is_full(slots, bucket)):
-            place = np.uint64(_PLACES + lowest_bit(matches | 1 << _PLACES - 1))
+            place = np.uint64(_PLACES + lowest_bit(matches | 1 << (_PLACES - 1)))
             return int(choose(matches != 0, np.int64(slots[bucket + place]), 0)) - 1
         key += np.uint64(1)

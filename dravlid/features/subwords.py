@@ -73,18 +73,18 @@ def _utf8(code: int) -> int:
         return code
     more = 1 if code < 0x800 else 2 if code < 0x10000 else 3
     tails = (code & 0x3F) << 24 | (code >> 6 & 0x3F) << 16 | (code >> 12 & 0x3F) << 8 | 0x80808000
-    return tails >> 8 * (4 - more) << 8 | (0x780 >> more) & 0xFF | code >> 6 * more
+    return (tails >> (8 * (4 - more)) << 8) | ((0x780 >> more) & 0xFF) | (code >> (6 * more))
 
 
 @inlined
 def _add_chars(state: Integers, utf8: Integers, widest: int) -> Integers:
-    """FNV-1a over one character in each lane. No character has more bytes than `widest`."""
+    """FNV-1a over one character in each lane. `widest` has every bit that any lane of `utf8` has."""
     # fastText sign-extends each byte, which changes the hash of every Indic letter.
-    state = (state ^ utf8 & 0xFF ^ (utf8 >> 7 & 1) * 0xFFFFFF00) * _FNV_PRIME
+    state = (state ^ (utf8 & 0xFF) ^ ((utf8 >> 7 & 1) * 0xFFFFFF00)) * _FNV_PRIME
     while widest > 0xFF:
         utf8, widest = utf8 >> 8, widest >> 8
         is_byte = utf8 >> 7 & 1
-        state = (state ^ utf8 & 0xFF ^ is_byte * 0xFFFFFF00) * (is_byte * (_FNV_PRIME - 1) + 1)
+        state = (state ^ (utf8 & 0xFF) ^ (is_byte * 0xFFFFFF00)) * (is_byte * (_FNV_PRIME - 1) + 1)
     return state
 
 
@@ -103,7 +103,7 @@ def subword_rows(chars: Array, size: int, subwords: Subwords, rows: Array) -> in
             store_integers(rows, count, state % buckets + words)
             stop = end - (last == first)  # a mark alone is no subword
             count += min(max(stop - last, 0), LANES) * (last - first + 1 >= shortest)
-            if last == 0 and count:
+            if last == 0 and count:  # so the last row takes the place of the lone `<`
                 count -= 1
                 rows[0] = rows[count]
     return count

@@ -1,6 +1,6 @@
 """Sixteen uint64 lanes as one value in compiled code, to hash every n-gram of a word at once.
 
-The usual operators work on them, with a number on the right standing for every lane. Indices are not checked.
+`+ * ^ & >> %` work on them, with a number on the right standing for every lane. Indices are not checked.
 """
 
 import operator
@@ -40,7 +40,10 @@ def _define(symbol: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
 
 
 def _remainder(builder: Any, left: Any, right: Any) -> Any:
-    """Of the low 32 bits. No processor divides a vector of integers, and doubles are exact enough."""
+    """This takes only the low 32 bits, and divides doubles, as processors cannot divide vectors of integers.
+
+    The added half keeps the quotient right if the compiler multiplies by a reciprocal instead.
+    """
     left, right = builder.trunc(left, _INTS), builder.trunc(right, _INTS)
     above = builder.fadd(builder.uitofp(left, _DOUBLES), _DOUBLES(0.5))
     quotient = builder.fptoui(builder.fdiv(above, builder.uitofp(right, _DOUBLES)), _INTS)

@@ -71,7 +71,7 @@ def _check_tables(model: Model, width: int) -> None:
     shortest, longest, ends, least, most = array_in(model, "ngram_sizes", (5,), np.int64, np.int32).tolist()
     require(1 <= shortest <= longest and ends in (0, 1) and min(least, most) >= 0, "'ngram_sizes' is wrong")
     terms = len(array_in(model, "ngram_keys", (None,), np.uint64))
-    array_in(model, "idf", (terms,))
+    require((array_in(model, "idf", (terms,)) > 0).all(), "'idf' is not above zero")
     stride = len(array_in(model, "ngram_scale", (None,)))
     require(stride in (width, 2 * width), f"'ngram_scale' has {stride} columns for {width} labels")
     array_in(model, "ngram_rows", (terms, stride), np.float32, np.int8)

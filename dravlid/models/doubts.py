@@ -6,7 +6,7 @@ import numpy as np
 
 from dravlid.kernels.compiled import Array, inlined, inner
 from dravlid.kernels.simd import LANES, add, aligned_zeros, load, store
-from dravlid.models.layers import GROUP, Layers, add_outputs, best_of, softmax
+from dravlid.models.layers import AT_ONCE, Layers, add_outputs, best_of, softmax
 from dravlid.models.scorer import Scores
 
 _POSSIBLE = 1e-10  # below this, a limit has ruled the label out
@@ -22,7 +22,7 @@ class Narrowing(NamedTuple):
 
 
 class Doubts(NamedTuple):
-    """Up to GROUP words."""
+    """Up to AT_ONCE words."""
 
     words: Array  # for each: its place among the tokens,
     posts: Array  # its post,
@@ -34,8 +34,8 @@ class Doubts(NamedTuple):
     @classmethod
     def empty(cls, width: int) -> "Doubts":
         (words, posts, rows, asked), (chances, logits) = (
-            np.zeros((4, GROUP), np.int64),
-            aligned_zeros(2, GROUP * width),
+            np.zeros((4, AT_ONCE), np.int64),
+            aligned_zeros(2, AT_ONCE * width),
         )
         return cls(words, posts, rows, chances, asked, logits)
 
@@ -56,7 +56,7 @@ def narrow(chances: Array, alone: Array, narrowing: Narrowing) -> None:
 
 
 @inlined
-def settle(
+def resolve(
     doubts: Doubts,
     count: int,
     asked: int,

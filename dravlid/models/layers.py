@@ -28,7 +28,7 @@ from dravlid.kernels.simd import (
 )
 
 _STEP = 4 * LANES  # inputs that one mask covers, and hidden units that stay in registers
-GROUP = 32  # rows that a network takes at a time, so that the processor overlaps their steps
+AT_ONCE = 32  # rows that a network takes at a time, so that the processor overlaps their steps
 _NEGLIGIBLE = 2e-4  # a smaller input is passed over
 _Four = tuple[Vector, Vector, Vector, Vector]
 
@@ -39,7 +39,7 @@ class Layers(NamedTuple):
     units: int  # 0 for a model that has no such network
     hidden_weights: Array
     output_weights: Array
-    hidden: Array  # scratch space: GROUP rows
+    hidden: Array  # scratch space: AT_ONCE rows
 
     @classmethod
     def of(cls, arrays: Mapping[str, Array], name: str) -> "Layers":
@@ -47,7 +47,7 @@ class Layers(NamedTuple):
         units = padded(hidden.shape[1], _STEP)
         idle = units - hidden.shape[1]
         hidden, output = np.pad(hidden, ((0, 0), (0, idle))), np.insert(output, [-1] * idle, 0, axis=0)
-        return cls(units, aligned(hidden), aligned(output), aligned_zeros(GROUP * units))
+        return cls(units, aligned(hidden), aligned(output), aligned_zeros(AT_ONCE * units))
 
 
 @inlined
@@ -110,7 +110,10 @@ def _store_four(values: Array, at: int, step: int, sums: _Four) -> None:
 
 @inner
 def add_outputs(layers: Layers, rows: int, width: int, logits: Array) -> None:
-    """Add the output layer to the first rows of `logits`. Eight rows share each read of the weights."""
+    """Add the output layer to the first rows of `logits`.
+
+    Eight rows share each read of the weights, so `logits` needs room up to a multiple of eight.
+    """
     units, _, weights, hidden = layers
     for row in range(0, rows, 8):
         for lane in range(0, width, LANES):

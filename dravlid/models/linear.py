@@ -18,9 +18,9 @@ from dravlid.models.context import (
     rivals_of,
     stretch_inputs,
 )
-from dravlid.models.doubts import Doubts, Narrowing, narrow, settle
+from dravlid.models.doubts import Doubts, Narrowing, narrow, resolve
 from dravlid.models.format_1 import upgraded
-from dravlid.models.layers import GROUP, best_of
+from dravlid.models.layers import AT_ONCE, best_of
 from dravlid.models.post_language import IS_INDIAN, language_ranks
 from dravlid.models.saved import Model
 from dravlid.models.scorer import Scores
@@ -157,10 +157,11 @@ def _read_post(
 
 
 @inner
-def _settle(
+def _resolve(
     count: int, asked: int, blocks: tuple[int, ...], tables: _Tables, alone: Array, scores: Scores
 ) -> None:
-    settle(
+    """Both callers share this one copy, which compiles sooner."""
+    resolve(
         tables.doubts,
         count,
         asked,
@@ -205,8 +206,8 @@ def _score_posts(
                         continue
             entered = False
             while doubts and doubtful[doubts - 1] >= start:
-                if waiting == GROUP:
-                    _settle(waiting, asked, blocks, tables, chances, scores)
+                if waiting == AT_ONCE:
+                    _resolve(waiting, asked, blocks, tables, chances, scores)
                     waiting = asked = 0
                 doubts -= 1
                 place, final = doubtful[doubts], queue.chances[waiting * width :]
@@ -223,4 +224,4 @@ def _score_posts(
                     queue.asked[asked], asked = waiting, asked + 1
                 waiting += 1
             start, end = starts[start - 1] if start else 0, start
-    _settle(waiting, asked, blocks, tables, chances, scores)
+    _resolve(waiting, asked, blocks, tables, chances, scores)

@@ -25,7 +25,7 @@ from dravlid.kernels.simd import (
     total,
 )
 from dravlid.models.checks import check_network
-from dravlid.models.layers import GROUP, Layers, add_outputs, best_of, softmax, write_hidden
+from dravlid.models.layers import AT_ONCE, Layers, add_outputs, best_of, softmax, write_hidden
 from dravlid.models.saved import Model
 from dravlid.text.unicode import LATIN, OTHER_SCRIPT
 
@@ -76,7 +76,7 @@ class PostLanguages:
         ranks = language_ranks(labels, model.manifest["languages"])
         self._kinds = _Kinds.of(ranks, allowed, np.isin(labels, model.manifest["mixed"]))
         self._network, self._other = Layers.of(arrays, "post")[:3], other
-        self._room = GROUP * max(input_count(width), self._network[0])
+        self._room = AT_ONCE * max(input_count(width), self._network[0])
 
     def choose(self, totals: Array, scripts: Array) -> tuple[Array, Array]:
         """Each post's label, or -1 for none, and the confidence. `scripts` is the tokenizer's."""
@@ -177,8 +177,8 @@ def _choose(
     has_candidates = (
         _sum_of(indian, indian, width) + _sum_of(english, english, width) + _sum_of(other, other, width) > 0
     )
-    for first in range(0, len(labels), GROUP):
-        count = min(len(labels) - first, GROUP)
+    for first in range(0, len(labels), AT_ONCE):
+        count = min(len(labels) - first, AT_ONCE)
         for row in range(count):
             _inputs(
                 totals[first + row],

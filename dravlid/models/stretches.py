@@ -9,6 +9,7 @@ from dravlid.kernels.simd import LANES, add, fill, larger, load, log, smaller, s
 from dravlid.models.layers import best_of
 
 _STRAY = 0.02  # the chance of a word from another language than that of its stretch
+_TIE = 1e-3  # nats; a smaller gain is no gain, or rounding would choose between two equal places for a change
 UNLIKELY = -1e4
 
 
@@ -60,7 +61,7 @@ def find_stretches(
         for lane in range(0, width, LANES):
             behind = add(load(scores, lane), -best)
             # One for a language that is so far behind the best that it had better start afresh here.
-            restarts = smaller(larger(times(add(behind, cost), -1e12), 0), 1)
+            restarts = smaller(larger(times(add(behind, cost + _TIE), -1e12), 0), 1)
             store(began, lane, larger(load(began, lane), times(restarts, word)))
             score = add(larger(behind, -cost), log(load(evidence, lane)))
             store(scores, lane, times_plus(add(load(rivals.is_open, lane), -1), -UNLIKELY, score))

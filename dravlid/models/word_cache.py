@@ -7,7 +7,7 @@ import numpy as np
 from dravlid.features.hashing import extend, seed
 from dravlid.kernels.compiled import Array, inlined, inner
 from dravlid.kernels.simd import LANES, aligned_zeros, prefetch
-from dravlid.models.layers import GROUP
+from dravlid.models.layers import AT_ONCE
 from dravlid.models.word_scores import admit, score_waiting
 from dravlid.models.word_tables import WordTables
 from dravlid.text.chunks import eight_bytes
@@ -70,7 +70,7 @@ def look_up(
     word = 0
     while word < count:
         waiting = 0
-        while word < count and waiting < GROUP:
+        while word < count and waiting < AT_ONCE:
             key = np.uint64(found[np.uint64(word)])
             if (recent[key & _RECENT] ^ key) >> _ROW_BITS:
                 slot = key & mask

@@ -15,7 +15,7 @@ from dravlid.features.shape import SHAPES, TWO_SCRIPTS, shape
 from dravlid.features.subwords import expect_word, subword_rows, with_word_row
 from dravlid.kernels.compiled import Array, either, inlined, kernel
 from dravlid.kernels.simd import LANES, add, fill, larger, load, prefetch, smaller, store, times, times_plus
-from dravlid.models.layers import GROUP, add_outputs, softmax, top, write_hidden
+from dravlid.models.layers import AT_ONCE, add_outputs, softmax, top, write_hidden
 from dravlid.models.word_tables import (
     BAYES,
     BLOCKS,
@@ -51,8 +51,8 @@ def word_inputs(tables: WordTables, words: Strings) -> tuple[Array, Array]:
 
 @kernel
 def _all_inputs(data: Array, offsets: Array, tables: WordTables, inputs: Array, groups: Array) -> None:
-    for first in range(0, len(inputs), GROUP):
-        count = min(len(inputs) - first, GROUP)
+    for first in range(0, len(inputs), AT_ONCE):
+        count = min(len(inputs) - first, AT_ONCE)
         for place in range(count):
             at, end = offsets[first + place], offsets[first + place + 1]
             groups[first + place] = admit(data, at, end, place, tables.width, tables)
@@ -88,7 +88,7 @@ def _write_inputs(count: int, width: int, tables: WordTables) -> None:
     """Finish the waiting words' inputs. Each step prefetches for the next, which is one word behind it."""
     for place in range(count + 2):
         if place < count:
-            _write_keys(place, width, tables)
+            _hash_terms(place, tables)
         if 1 <= place <= count:
             _find_rows(place - 1, width, tables)
         if place >= 2:
@@ -96,12 +96,12 @@ def _write_inputs(count: int, width: int, tables: WordTables) -> None:
 
 
 @inlined
-def _write_keys(place: int, width: int, tables: WordTables) -> None:
+def _hash_terms(place: int, tables: WordTables) -> None:
     scratch, turn = tables.scratch, place % UNDER_WAY
     chars, size, part_rows = scratch.chars[place], scratch.sizes[place], scratch.part_rows[turn]
-    scratch.terms[turn] = ngram_keys(chars, size, tables.ngrams, scratch.ngram_keys[turn])
-    scratch.parts[turn] = subword_rows(chars, size, tables.subwords, part_rows)
-    expect_terms(tables.ngrams, scratch.ngram_keys[turn], scratch.terms[turn])
+    scratch.term_counts[turn] = ngram_keys(chars, size, tables.ngrams, scratch.ngram_keys[turn])
+    scratch.part_counts[turn] = subword_rows(chars, size, tables.subwords, part_rows)
+    expect_terms(tables.ngrams, scratch.ngram_keys[turn], scratch.term_counts[turn])
     scratch.word_keys[turn] = expect_word(chars, size, tables.subwords)
 
 
@@ -110,12 +110,14 @@ def _find_rows(place: int, width: int, tables: WordTables) -> None:
     scratch, weights, turn = tables.scratch, tables.weights, place % UNDER_WAY
     rows, part_rows = scratch.term_rows[turn], scratch.part_rows[turn]
     expect_facts(tables.lexicon, scratch.lexicon_keys[place], scratch.sizes[place])
-    scratch.terms[turn] = term_rows(tables.ngrams, scratch.ngram_keys[turn], scratch.terms[turn], rows)
-    scratch.parts[turn] = with_word_row(
-        tables.subwords, scratch.word_keys[turn], part_rows, scratch.parts[turn]
+    scratch.term_counts[turn] = term_rows(
+        tables.ngrams, scratch.ngram_keys[turn], scratch.term_counts[turn], rows
     )
-    _expect_rows(weights.ngram_rows, len(weights.ngram_scale), rows, scratch.terms[turn])
-    _expect_rows(weights.subword_rows, width, part_rows, scratch.parts[turn])
+    scratch.part_counts[turn] = with_word_row(
+        tables.subwords, scratch.word_keys[turn], part_rows, scratch.part_counts[turn]
+    )
+    _expect_rows(weights.ngram_rows, len(weights.ngram_scale), rows, scratch.term_counts[turn])
+    _expect_rows(weights.subword_rows, width, part_rows, scratch.part_counts[turn])
 
 
 @inlined
@@ -141,7 +143,7 @@ def _add_rows(place: int, width: int, tables: WordTables) -> None:
     scratch, weights, turn = tables.scratch, tables.weights, place % UNDER_WAY
     out, logits, shares = scratch.inputs[place], scratch.logits[place * width :], scratch.term_weights
     shapes, stride = out[BLOCKS * width :], len(weights.ngram_scale)
-    rows, terms, parts = scratch.term_rows[turn], scratch.terms[turn], scratch.parts[turn]
+    rows, terms, parts = scratch.term_rows[turn], scratch.term_counts[turn], scratch.part_counts[turn]
     factor = term_weights(tables.ngrams.idf, rows, terms, shares)
     _sum_rows(weights.ngram_rows, stride, rows, shares, terms, out)
     _sum_rows(weights.subword_rows, width, scratch.part_rows[turn], scratch.ones, parts, logits)
@@ -187,7 +189,8 @@ def score_waiting(count: int, width: int, tables: WordTables, out: Array) -> Non
     """Write a row of label probabilities in `out` for each word that `admit` has taken."""
     scratch, limits = tables.scratch, tables.weights.limits
     for place in range(count):
-        scratch.sizes[place] *= not tables.settled[scratch.groups[place]]  # then its spelling does not matter
+        if tables.settled[scratch.groups[place]]:  # it has one possible label, so read none of its letters
+            scratch.sizes[place] = 0
     _write_inputs(count, width, tables)
     for place in range(count):
         write_hidden(tables.network, scratch.inputs[place][width:], scratch.inputs.shape[1] - width, place)
@@ -195,9 +198,9 @@ def score_waiting(count: int, width: int, tables: WordTables, out: Array) -> Non
     for place in range(count):
         logits, corrections = scratch.logits[place * width :], BLOCKS * width + _SHAPES + tables.corrected
         floor, group = top(logits, 0, width) - LOGIT_RANGE, scratch.groups[place]
-        counts = np.float32(not tables.settled[group])
+        weight = np.float32(not tables.settled[group])
         for lane in range(0, width, LANES):
-            value = times_plus(larger(load(logits, lane), floor), counts, load(limits, group * width + lane))
+            value = times_plus(larger(load(logits, lane), floor), weight, load(limits, group * width + lane))
             if tables.corrected >= 0:
                 value = times_plus(load(scratch.inputs[place], corrections + lane), MAX_BOOST, value)
             store(logits, lane, value)

@@ -12,7 +12,7 @@ from dravlid.features.shape import SHAPES
 from dravlid.features.subwords import Embedding, Subwords
 from dravlid.kernels.compiled import Array
 from dravlid.kernels.simd import aligned, aligned_zeros, padded
-from dravlid.models.layers import GROUP, Layers
+from dravlid.models.layers import AT_ONCE, Layers
 from dravlid.text.normal import KINDS
 
 # The network's inputs are these blocks, each as wide as the padded labels, then SHAPES, then the lexicon.
@@ -34,7 +34,7 @@ class _Weights(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    """Up to GROUP words that wait to be scored, with a row for each."""
+    """Up to AT_ONCE words that wait to be scored, with a row for each."""
 
     chars: Array
     sizes: Array
@@ -42,13 +42,13 @@ class _Scratch(NamedTuple):
     lexicon_keys: Array
     inputs: Array
     logits: Array  # flat
-    word_keys: Array  # this and the rest: for the words whose features are under way, used in turn
+    word_keys: Array  # this and the next five have UNDER_WAY rows, which the words take in turn
     ngram_keys: Array
-    terms: Array
+    term_counts: Array
     term_rows: Array
-    parts: Array
+    part_counts: Array
     part_rows: Array
-    term_weights: Array  # one row, like the next
+    term_weights: Array  # for the one word whose rows are being added
     ones: Array
 
 
@@ -67,12 +67,17 @@ class WordTables(NamedTuple):
     scratch: _Scratch
 
 
+def _flat(name: str, array: Array) -> Array:
+    """Aligned to cache lines, except for the large tables of floats, which are not worth a copy."""
+    is_large = name in ("ngram_rows", "subword_rows") and array.dtype == np.float32
+    return array.ravel() if is_large else aligned(array, array.dtype)
+
+
 def word_tables(arrays: Mapping[str, Array], labels: Sequence[str], columns: Sequence[str]) -> WordTables:
     lexicon = Lexicon(list(columns), arrays["lexicon_keys"], arrays["lexicon_facts"])
     width, corrected = padded(len(labels)), lexicon.find(CORRECTED + labels[0])
     shortest, longest, ends, least, most = arrays["ngram_sizes"].tolist()
     inputs, terms = BLOCKS * width + len(SHAPES) + padded(len(columns)), max_terms(max(longest, most))
-    large = ("ngram_rows", "subword_rows")  # perhaps int8
     return WordTables(
         width=width,
         scripts=(len(arrays["limits"]) - len(KINDS)) // 2 - 1,
@@ -81,22 +86,20 @@ def word_tables(arrays: Mapping[str, Array], labels: Sequence[str], columns: Seq
         ngrams=Ngrams.of(arrays["ngram_keys"], arrays["idf"], shortest, longest, ends),
         subwords=Subwords.of(Embedding(arrays["subword_keys"], arrays["subword_rows"], least, most)),
         lexicon=LexiconTables.of(lexicon),
-        weights=_Weights(
-            *(aligned(arrays[n], arrays[n].dtype if n in large else np.float32) for n in _Weights._fields)
-        ),
+        weights=_Weights(*(_flat(name, arrays[name]) for name in _Weights._fields)),
         network=Layers.of(arrays, "word"),
         scratch=_Scratch(
-            chars=np.zeros((GROUP, CHARS_ROOM), np.int32),
-            sizes=np.zeros(GROUP, np.int64),
-            groups=np.zeros(GROUP, np.int64),
-            lexicon_keys=np.zeros((GROUP, KEYS_ROOM), np.uint64),
-            inputs=aligned_zeros(GROUP, inputs),
-            logits=aligned_zeros(GROUP * width),
+            chars=np.zeros((AT_ONCE, CHARS_ROOM), np.int32),
+            sizes=np.zeros(AT_ONCE, np.int64),
+            groups=np.zeros(AT_ONCE, np.int64),
+            lexicon_keys=np.zeros((AT_ONCE, KEYS_ROOM), np.uint64),
+            inputs=aligned_zeros(AT_ONCE, inputs),
+            logits=aligned_zeros(AT_ONCE * width),
             word_keys=np.zeros(UNDER_WAY, np.uint64),
             ngram_keys=np.zeros((UNDER_WAY, terms), np.uint64),
-            terms=np.zeros(UNDER_WAY, np.int64),
+            term_counts=np.zeros(UNDER_WAY, np.int64),
             term_rows=np.zeros((UNDER_WAY, terms), np.int32),
-            parts=np.zeros(UNDER_WAY, np.int64),
+            part_counts=np.zeros(UNDER_WAY, np.int64),
             part_rows=np.zeros((UNDER_WAY, terms), np.int32),
             term_weights=aligned_zeros(terms),
             ones=np.ones(terms, np.float32),

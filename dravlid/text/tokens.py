@@ -37,9 +37,8 @@ class Tokens(NamedTuple):
     words: Words
     starts: Array
     ends: Array
-    scripts: (
-        Array  # for each post, a bit for each of SCRIPTS. Links and emoticons do not count as Roman letters
-    )
+    # For each post, a bit for each of SCRIPTS. Links and emoticons do not count as Roman letters.
+    scripts: Array
 
 
 def tokenize(data: Array, offsets: Array) -> Tokens:

@@ -6,13 +6,13 @@ from scipy import special
 
 from dravlid.kernels.compiled import kernel
 from dravlid.kernels.simd import LANES, exp, load, log, store
-from dravlid.models.layers import GROUP, Layers, add_outputs, best_of, softmax, write_hidden
+from dravlid.models.layers import AT_ONCE, Layers, add_outputs, best_of, softmax, write_hidden
 from dravlid.training.network import Network
 
 
 @kernel
 def _network(layers, inputs, logits, chances):
-    rows, width = len(inputs), len(logits) // GROUP
+    rows, width = len(inputs), len(logits) // AT_ONCE
     for row in range(rows):
         write_hidden(layers, inputs[row], inputs.shape[1], row)
     add_outputs(layers, rows, width, logits)
@@ -31,10 +31,10 @@ def _exp_and_log(values, powers, logarithms):
 @pytest.mark.parametrize("inputs, units, width", [(16, 0, 16), (144, 64, 16), (48, 96, 32), (256, 32, 48)])
 def test_a_network_gives_what_its_numpy_twin_gives(inputs, units, width):
     rng = np.random.default_rng(0)
-    for rows in (1, 7, 8, 9, GROUP):
+    for rows in (1, 7, 8, 9, AT_ONCE):
         given, start, *weights = (
             rng.normal(0, 0.4, shape).astype(np.float32)
-            for shape in ((rows, inputs), (GROUP, width), (inputs + 1, units), (units + 1, width))
+            for shape in ((rows, inputs), (AT_ONCE, width), (inputs + 1, units), (units + 1, width))
         )
         expected = special.softmax(Network(*weights).logits(given, start[:rows]), axis=1)
         layers = Layers.of({"a_hidden": weights[0], "a_output": weights[1]}, "a")
