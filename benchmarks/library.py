@@ -53,6 +53,7 @@ def beside_cld2(call, posts, given=None):
     """Our rate and pycld2's: the medians of three turns each, with our cache empty every time."""
     texts = posts.to_pylist()
     turns = [(rate(getattr(fresh(), call), posts, given), rate(cld2, posts, texts)) for _ in range(3)]
+    print("    each turn:", ", ".join(f"{ours / theirs:.2f}x" for ours, theirs in turns))
     return map(statistics.median, zip(*turns, strict=True))
 
 

@@ -116,12 +116,12 @@ def _punctuation_end(data: Array, at: int, end: int) -> int:
 
 
 @inner
-def _token_end(data: Array, at: int, end: int, kind: int) -> int:
+def _token_end(data: Array, at: int, letters_end: int, end: int, kind: int) -> int:
     if kind >= EMOJI:
         return _emoji_end(data, at, end)
     if kind == PUNCT:
         return _punctuation_end(data, at, end)
-    stop = _word_end(data, at, end)
+    stop = _word_end(data, letters_end, end)
     if stop == at:
         return _keycap_end(data, at, end)
     if stop < end and data[stop] > 32:
@@ -162,9 +162,9 @@ def _split(data: Array, offsets: Array, text: Array, bounds: Array, posts: Array
             if stop == at or (stop < end and data[np.uint64(stop)] != 32):
                 code, after = decode(data, at, end)
                 kind = class_of(code)
-                stop = markup_end(data, at, end) if code == ESCAPE else at
+                letters_end, stop = stop, markup_end(data, at, end) if code == ESCAPE else at
                 if kind not in (SPACE, JOINER):
-                    stop = max(_token_end(data, at, end, kind), after)
+                    stop = max(_token_end(data, at, letters_end, end, kind), after)
                 elif stop == at:
                     at, position = after, position + 1
                     continue
