@@ -32,7 +32,8 @@ def draw(ours, peers, cld2_rate, output):
     for points, name, marker in ((ours, "dravlid", "o"), (peers, "peers", "s")):
         axes.scatter(*zip(*points.values(), strict=True), marker=marker, label=name)
         for label, point in points.items():
-            axes.annotate(label, point, xytext=(6, -3), textcoords="offset points", fontsize=9)
+            shift = (6, -3) if points is ours else (-14, -15)  # fastText stands beside char-bilstm
+            axes.annotate(label, point, xytext=shift, textcoords="offset points", fontsize=9)
     axes.axvline(cld2_rate, color="grey", linestyle="--", label="pycld2, which cannot label this text")
     axes.set(xscale="log", xlabel="Words a second, one core", ylabel="Word accuracy")
     axes.margins(0.15)
