@@ -49,7 +49,7 @@ async def drive(port, requests, rate):
         try:
             good = await exchange(connection, request)
             answered += good
-        except (OSError, EOFError):
+        except OSError, EOFError:
             connection = await asyncio.open_connection("127.0.0.1", port)
         waits.append(time.perf_counter() - due)
         idle.put_nowait(connection)

@@ -4,7 +4,7 @@ import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, TypeVar, get_origin
+from typing import Annotated, Any, ClassVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -37,9 +37,6 @@ class ModelSettings(Strict):
     model: str = Field("bundled", description="a model folder, or 'bundled'")
     languages: CommaList | None = Field(None, description="the languages to choose among, such as ta,hi")
     min_confidence: float = Field(0.0, ge=0, le=1, description="below this, a label becomes 'uncertain'")
-
-
-S = TypeVar("S", bound=Strict)
 
 
 def read_yaml(path: str | Path) -> dict[str, Any]:
@@ -81,7 +78,7 @@ def check_not_input(output: Path | None, source: Path) -> None:
         raise DravlidError(f"{output} is the input, and would be lost. Choose another output")
 
 
-def validate(cls: type[S], values: dict[str, Any]) -> S:
+def validate[S: Strict](cls: type[S], values: dict[str, Any]) -> S:
     """Build settings, turning each problem into a plain sentence."""
     try:
         return cls.model_validate(values)
@@ -100,7 +97,7 @@ def validate(cls: type[S], values: dict[str, Any]) -> S:
         raise DravlidError("; ".join(problems)) from error
 
 
-def parse(cls: type[S], args: Sequence[str], *, prog: str) -> S:
+def parse[S: Strict](cls: type[S], args: Sequence[str], *, prog: str) -> S:
     """Read settings from flags, over those of any `--config` file."""
     parser = argparse.ArgumentParser(
         prog=prog, description=cls.__doc__, argument_default=argparse.SUPPRESS, allow_abbrev=False

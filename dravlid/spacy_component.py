@@ -21,7 +21,7 @@ for _name in ("lid_language", "lid_language_confidence", "lid_cmi", "lid_script"
 class Component:
     """Tags the whole text, as every interface does, and then carries the labels over to spaCy's tokens."""
 
-    def __init__(self, tagger: "dravlid.Tagger") -> None:
+    def __init__(self, tagger: dravlid.Tagger) -> None:
         self.tagger = tagger
 
     def __call__(self, doc: Doc) -> Doc:
@@ -30,9 +30,10 @@ class Component:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         docs = iter(docs)
         while batch := list(islice(docs, batch_size)):
-            yield from map(self._annotate, batch, self.tagger.tag_each([doc.text for doc in batch]))
+            posts = self.tagger.tag_each([doc.text for doc in batch])
+            yield from map(self._annotate, batch, posts, strict=True)
 
-    def _annotate(self, doc: Doc, post: "dravlid.Post") -> Doc:
+    def _annotate(self, doc: Doc, post: dravlid.Post) -> Doc:
         doc._.lid_language, doc._.lid_language_confidence = post.language, post.confidence
         doc._.lid_cmi, doc._.lid_script = post.cmi, post.script
         found, first = post.tokens, 0
@@ -50,7 +51,7 @@ class Component:
         doc.spans[SPANS] = [span for span in spans if span is not None]
         return doc
 
-    def _label(self, token: Token, overlapping: list["dravlid.Token"]) -> tuple[str, float]:
+    def _label(self, token: Token, overlapping: list[dravlid.Token]) -> tuple[str, float]:
         """The label of the longest word that the token overlaps."""
         if token.is_punct and _SYMBOL in self.tagger.labels:  # such as the # of a hashtag
             return _SYMBOL, 1.0

@@ -59,9 +59,7 @@ class Tagger:
         self._ranks = language_ranks(self.labels, self.languages)
         self._set_options(languages, min_confidence)
 
-    def with_options(
-        self, *, languages: Iterable[str] | None = None, min_confidence: float = 0.0
-    ) -> "Tagger":
+    def with_options(self, *, languages: Iterable[str] | None = None, min_confidence: float = 0.0) -> Tagger:
         """The same model and cache, with other options."""
         other = object.__new__(type(self))
         vars(other).update(vars(self))
@@ -161,7 +159,8 @@ class Tagger:
             parts.append(pa.RecordBatch.from_arrays(columns, schema=POST_SCHEMA))
         return pa.Table.from_batches(parts, POST_SCHEMA)
 
-    def tag_series(self, texts: "pd.Series") -> "pd.DataFrame":
+    # Quoted, or `inspect.signature` would look for pandas, which is slow to import.
+    def tag_series(self, texts: "pd.Series") -> "pd.DataFrame":  # noqa: UP037
         """The columns of `tag_posts`, with the index of a pandas Series."""
         if not hasattr(texts, "iloc"):
             raise DravlidError(f"tag_series takes a pandas Series, not a {type(texts).__name__}")

@@ -20,15 +20,19 @@ needs_java() {
   echo "Spark needs Java 17 or later${JAVA_HOME:+ in JAVA_HOME}: $install"
 }
 
+is_recent() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 14))' 2>/dev/null; }
+
+# An environment keeps its Python unless that is too old. A new one prefers the version in .python-version.
 create_environment() {
-  local python
-  for python in python3 python3.13 python3.12 python3.11; do
-    if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-      "$python" -m venv "$1" >&2 && return
+  local python afresh=--clear
+  is_recent "$1/bin/python" && afresh=""
+  for python in "$1/bin/python" "python$(cat "$ROOT/.python-version")" python3 python3.15; do
+    if is_recent "$python"; then
+      "$python" -m venv $afresh "$1" >&2 && return
       fail "Python could not make $1. On Debian or Ubuntu: sudo apt install python3-venv"
     fi
   done
-  fail "dravlid needs Python 3.11 or later"
+  fail "dravlid needs Python 3.14 or later"
 }
 
 prepare() {

@@ -21,8 +21,7 @@ def imported():
 def test_every_imported_library_is_declared_with_a_lowest_version():
     setup = (ROOT / "setup.py").read_text(encoding="utf-8")
     declared = set(map(canonicalize_name, re.findall(r"""["']([\w.-]+)(?:\[\w+\])?>=""", setup)))
-    # Python 3.14 has `compression`, and the versions before it need `backports`.
-    modules = set(imported()) - sys.stdlib_module_names - {"dravlid", "backports", "compression"}
+    modules = set(imported()) - sys.stdlib_module_names - {"dravlid"}
     owners = packages_distributions()
     missing = {m for m in modules if not declared & set(map(canonicalize_name, owners.get(m, [m])))}
     assert "numpy" in modules and not missing

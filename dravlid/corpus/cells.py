@@ -52,7 +52,7 @@ def _from_json(texts: Any, steps: Sequence[str]) -> pa.ChunkedArray:
             value = json.loads(text or "")
             for step in steps:
                 value = value[find(step, value)]
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             return None
         return value if isinstance(value, str | None) else json.dumps(value)
 

@@ -10,14 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from dravlid.errors import DravlidError, Exit
 from dravlid.io import store
-
-C = TypeVar("C")
-T = TypeVar("T")
-R = TypeVar("R")
 
 TASK_BYTES = 64_000_000  # of input; tokens make the part that a task writes about as large
 _SMALL_BYTES = 2_000_000  # less work than this does not repay another process
@@ -28,7 +24,7 @@ class Engine(Protocol):
     cores: int
     spark_version: str | None
 
-    def map(self, work: Callable[[C, T], R], shared: C, tasks: Sequence[T]) -> list[R]:
+    def map[C, T, R](self, work: Callable[[C, T], R], shared: C, tasks: Sequence[T]) -> list[R]:
         """`work(shared, task)` for each task, in order. A task may be tried more than once."""
 
 
@@ -38,7 +34,7 @@ class LocalEngine:
     def __init__(self) -> None:
         self.cores = _cores()
 
-    def map(self, work: Callable[[C, T], R], shared: C, tasks: Sequence[T]) -> list[R]:
+    def map[C, T, R](self, work: Callable[[C, T], R], shared: C, tasks: Sequence[T]) -> list[R]:
         if len(tasks) < 2 or self.cores < 2:
             return list(_with_progress((work(shared, task) for task in tasks), len(tasks)))
         # A fork starts at once and shares the model's memory, but a store's client does not survive one.
@@ -55,7 +51,7 @@ class LocalEngine:
 
 def _cores() -> int:
     """Those that this process may use. A container sees all of its host's, but has a quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         return min(cores, -(-quota // period))
@@ -81,7 +77,7 @@ def _run_task(task: Any) -> Any:
     return work(shared, task)
 
 
-def _with_progress(results: Iterable[R], total: int) -> Iterable[R]:
+def _with_progress[R](results: Iterable[R], total: int) -> Iterable[R]:
     if total < 2 or not sys.stderr.isatty():
         return results
     from rich.console import Console
@@ -96,7 +92,7 @@ def task_bytes(total: int, cores: int) -> int:
     return max(_SMALL_BYTES, -(-total // (cores * rounds)))
 
 
-def share_out(items: Sequence[T], size: Callable[[T], int], cores: int) -> list[list[T]]:
+def share_out[T](items: Sequence[T], size: Callable[[T], int], cores: int) -> list[list[T]]:
     """Neighbouring items together, in tasks of about one size."""
     sizes = list(map(size, items))
     limit, before = task_bytes(sum(sizes), cores), 0

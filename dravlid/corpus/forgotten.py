@@ -27,14 +27,14 @@ class Forgotten(NamedTuple):
     hashes: Mapping[str, list[tuple[str, str, int]]]
 
     @classmethod
-    def of(cls, *states: Mapping[str, Any]) -> "Forgotten":
+    def of(cls, *states: Mapping[str, Any]) -> Forgotten:
         hashes: dict[str, list[tuple[str, str, int]]] = {}
         for state in states:
             for column, entries in state.get("forgotten", {}).items():
                 hashes[column] = list(dict.fromkeys([*hashes.get(column, []), *map(tuple, entries)]))
         return cls(hashes)
 
-    def including(self, column: str, value: str) -> "Forgotten":
+    def including(self, column: str, value: str) -> Forgotten:
         entries = self.hashes.get(column.lower(), [])
         salt = entries[0][0] if entries else secrets.token_hex(8)
         entry = salt, _hash(salt, value), int(_hints(pa.array([value]))[0])

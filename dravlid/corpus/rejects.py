@@ -69,7 +69,7 @@ def sifted(source: str, names: Iterable[str], target: str, forgotten: Forgotten)
     def stays(line: bytes) -> bool:
         try:
             return not forgotten.names(json.loads(line))
-        except (ValueError, AttributeError):  # someone has edited it
+        except ValueError, AttributeError:  # someone has edited it
             return not forgotten.names({"record": line.decode(errors="replace").replace("\\", "")})
 
     left = Counter[str]()

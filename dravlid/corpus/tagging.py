@@ -7,7 +7,7 @@ or partly known, the tasks that used it are thrown away, and their other pieces 
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from dravlid.corpus.engine import Engine, open_engine, share_out
 from dravlid.corpus.intake import CHANGED, Account, Assignment
@@ -20,8 +20,6 @@ from dravlid.io import reading
 from dravlid.io.batches import Unreadable
 from dravlid.io.ledger import Shelf
 from dravlid.io.recognition import Seen
-
-T = TypeVar("T")
 
 
 class Tagging(NamedTuple):
@@ -43,7 +41,7 @@ def tag_parts(engine: Engine, job: TagJob, parts: Sequence[Part]) -> list[Done]:
     )
 
 
-def _shuffling_if_needed(engine: Engine, job: TagJob, work: Callable[[Engine, TagJob], T]) -> T:
+def _shuffling_if_needed[T](engine: Engine, job: TagJob, work: Callable[[Engine, TagJob], T]) -> T:
     with suppress(OutOfOrder):
         return work(engine, job)
     job = job._replace(in_posts=True, shuffled=True)

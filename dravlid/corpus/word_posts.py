@@ -32,7 +32,7 @@ class Rows(NamedTuple):
     posts: Any = None  # for each word, a number that only the words of its post share
     positions: Any = None
 
-    def cut(self, start: int, end: int | None = None) -> "Rows":
+    def cut(self, start: int, end: int | None = None) -> Rows:
         posts, positions = self.posts[start:end], self.positions[start:end]
         return self._replace(table=self.table[start:end], posts=posts, positions=positions)
 

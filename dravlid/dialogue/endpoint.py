@@ -126,7 +126,7 @@ class Endpoint:
             raise CallFailed("could not connect") from None
         try:
             reply = response.json()
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             reply = None
         error = _field(reply, "error") or _field(reply, "choices", 0, "error")
         if response.is_success and not error:
@@ -173,7 +173,7 @@ def _field(value: Any, *path: str | int) -> Any:
     try:
         for step in path:
             value = value[step]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return value
 
@@ -215,5 +215,5 @@ def _retry_after(headers: httpx2.Headers) -> float:
             return float(value) * unit
     try:
         return max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return 0

@@ -105,7 +105,7 @@ def _as_scores(reply: str) -> dict[str, int]:
     for candidate in reversed(re.findall(r"\{[^{}]*\}", reply)):  # models add code fences and remarks
         try:
             found = {key.lower(): value for key, value in json.loads(candidate).items()}
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
         scores = [str(found.get(name)).removesuffix(".0") for name in CRITERIA]
         if set(scores) <= set("12345"):

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
@@ -25,8 +25,6 @@ MAX_REPLY_CHARACTERS = 20_000
 REASONING_ROOM = 8  # times the default --max-tokens, for a model whose reasoning counts against it
 
 Message = dict[str, str]
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class LlmSettings(Strict):
@@ -96,7 +94,7 @@ class Llm:
         self.endpoint.close()
         self._cache.close()
 
-    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Run `work` on the pool, reading only a little ahead, and give the results as they finish."""
         finished: SimpleQueue[Future[R]] = SimpleQueue()
         pending = 0
@@ -109,7 +107,7 @@ class Llm:
         for _ in range(pending):
             yield finished.get().result()
 
-    def ask(
+    def ask[T](
         self,
         messages: list[Message],
         accept: Callable[[str], T],

@@ -47,7 +47,7 @@ class LexiconTables(NamedTuple):
     matches: Array  # scratch space: entry * _PROBES + probe
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> "LexiconTables":
+    def of(cls, lexicon: Lexicon) -> LexiconTables:
         columns, keys, facts = lexicon
         starts = np.zeros((1 << 32 - int(_INDEX_SHIFT)) + 1 if len(keys) else 0, np.int32)
         largest = _fill_index(keys, starts)

@@ -5,7 +5,7 @@ A lexicon is a sorted array of 32-bit keys, each with a fact: a column and a val
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,6 @@ LONGEST_STEM = 12
 KEYS_ROOM = ENDING + LONGEST_STEM + 2
 _SEED = 10
 _H = ord("h")
-Saved = TypeVar("Saved", bound=Any)  # a `models.saved.Model`, which is built on this package
 
 
 def _letters(merged: dict[str, str]) -> Array:
@@ -43,7 +42,7 @@ class Lexicon(NamedTuple):
     facts: Array
 
     @classmethod
-    def of(cls, name: str, keys: Array, values: Array) -> "Lexicon":
+    def of(cls, name: str, keys: Array, values: Array) -> Lexicon:
         """One column. Of several values for a key, the largest stays."""
         levels = np.rint(np.clip(values, 0, 1) * LEVELS).astype(np.uint64)
         entries = np.unique((keys.astype(np.uint64) << 6 | levels)[levels > 0])
@@ -51,7 +50,7 @@ class Lexicon(NamedTuple):
         return cls([name], (entries >> 6).astype(np.uint32), (entries & LEVELS).astype(np.uint16))
 
     @classmethod
-    def join(cls, parts: Sequence["Lexicon"]) -> "Lexicon":
+    def join(cls, parts: Sequence[Lexicon]) -> Lexicon:
         """Columns of the same name become one."""
         columns = list(dict.fromkeys(name for part in parts for name in part.columns))
         parts = [part.select(columns) for part in parts]
@@ -61,24 +60,24 @@ class Lexicon(NamedTuple):
         return cls(columns, keys[order], facts[order])
 
     @classmethod
-    def in_model(cls, model: Any) -> "Lexicon":
+    def in_model(cls, model: Any) -> Lexicon:
         arrays = model.arrays
         return cls(list(model.manifest["lexicon_columns"]), arrays["lexicon_keys"], arrays["lexicon_facts"])
 
-    def into(self, model: Saved) -> Saved:
-        """A copy of a model, with this lexicon in place of its own."""
+    def into[Saved: Any](self, model: Saved) -> Saved:
+        """A copy of a `models.saved.Model`, with this lexicon in place of its own."""
         arrays = model.arrays | {"lexicon_keys": self.keys, "lexicon_facts": self.facts}
         return replace(model, manifest=model.manifest | {"lexicon_columns": self.columns}, arrays=arrays)
 
-    def select(self, columns: Sequence[str]) -> "Lexicon":
+    def select(self, columns: Sequence[str]) -> Lexicon:
         """These columns in this order, empty where this lexicon lacks them."""
         return self._moved(self.columns, list(columns))
 
-    def renamed(self, names: Sequence[str | None]) -> "Lexicon":
+    def renamed(self, names: Sequence[str | None]) -> Lexicon:
         """Columns that get the same name become one. Those that get None are dropped."""
         return self._moved(names, [name for name in dict.fromkeys(names) if name])
 
-    def _moved(self, names: Sequence[str | None], columns: list[str]) -> "Lexicon":
+    def _moved(self, names: Sequence[str | None], columns: list[str]) -> Lexicon:
         moved = np.array([columns.index(name) if name in columns else -1 for name in names], np.int16)
         column = moved[self.facts >> 6]
         kept = column >= 0

@@ -44,7 +44,7 @@ class _Rows(NamedTuple):
     bounds: Array
 
     @classmethod
-    def room_for(cls, words: int, longest: int) -> "_Rows":
+    def room_for(cls, words: int, longest: int) -> _Rows:
         size = words * max_terms(longest)
         return cls(np.empty(size, np.float32), np.empty(size, np.int32), np.zeros(words + 1, np.int32))
 
@@ -73,7 +73,7 @@ class WordFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.shapes = shapes
         self.embedding = embedding
 
-    def fit(self, words: Strings, labels: Any = None) -> "WordFeatures":
+    def fit(self, words: Strings, labels: Any = None) -> WordFeatures:
         """Learn the vocabulary and IDF. Each word is a document."""
         data, offsets, _ = Words.of(words)
         ngrams, found = (

@@ -26,7 +26,7 @@ class Ngrams(NamedTuple):
     ends: int  # 1 if the marks round a word count as characters
 
     @classmethod
-    def of(cls, keys: Array, idf: Array, shortest: int, longest: int, ends: bool) -> "Ngrams":
+    def of(cls, keys: Array, idf: Array, shortest: int, longest: int, ends: bool) -> Ngrams:
         return cls(key_table(keys), idf, shortest, min(longest, MAX_CHARS + 2), int(ends))
 
 

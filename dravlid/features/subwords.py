@@ -38,7 +38,7 @@ class Subwords(NamedTuple):
     utf8: Array  # scratch space
 
     @classmethod
-    def of(cls, embedding: Embedding) -> "Subwords":
+    def of(cls, embedding: Embedding) -> Subwords:
         keys, matrix, shortest, longest = embedding
         if len(keys) > len(matrix):
             raise DravlidError("the embedding has more words than vectors")

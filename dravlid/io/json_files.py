@@ -62,7 +62,7 @@ def _is_broken(line: bytes) -> bool:
     try:
         for _ in records_in(line):
             pass
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return True
     return False
 
@@ -84,7 +84,7 @@ def _lines(block: bytes, place: int) -> Iterator[Chunk]:
         for records in records_in(line):
             yield Chunk(records, place=place)
             place += len(records)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         yield Chunk([Malformed(NOT_JSON, line)])
 
 

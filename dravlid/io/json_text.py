@@ -73,7 +73,7 @@ def _groups(data: bytes, start: int, end: int, depth: int) -> Iterator[list[Any]
     for first, last in _spans(data, start, end):
         try:
             group.append(_value(data, first, last, depth))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             if not depth:
                 raise
             group.append(Malformed("is not valid JSON", data[first : min(last, first + MAX_RECORD_BYTES)]))
@@ -116,10 +116,10 @@ def line_records(block: bytes) -> list[Any]:
             if type(value := _strict(line)) is dict:
                 records.append(value)
                 continue
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass
         try:
             records += list(_short(line.decode(errors="surrogateescape")))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             records.append(Malformed(NOT_JSON, line))
     return records

@@ -120,7 +120,7 @@ class LargeCells(io.RawIOBase):
                     column = _Column(file, stored, schema)
                     if column.is_large() and len(notes := column.with_notes()) <= column.end - column.start:
                         found.columns[at], found.notes[at] = column, notes
-                except (ValueError, LookupError, TypeError, OSError):  # Arrow will say why
+                except ValueError, LookupError, TypeError, OSError:  # Arrow will say why
                     continue
         return found if found.columns else None
 

@@ -48,7 +48,7 @@ class Ledger(NamedTuple):
     growing: dict[str, list[Any]]  # a size, a checksum, and for each piece a list that starts with its spans
 
     @classmethod
-    def of(cls, state: Mapping[str, Any]) -> "Ledger":
+    def of(cls, state: Mapping[str, Any]) -> Ledger:
         saved = state.get("ledger", {})
         contents = [
             Content(path, _spans(rows), _spans(rejects), tuple(sketch), *rest)
@@ -62,7 +62,7 @@ class Ledger(NamedTuple):
     def unchanged(self, file: InputFile) -> bool:
         return self.stamps.get(file.path) == stamp_of(file)
 
-    def without(self, names: Collection[str]) -> "Ledger":
+    def without(self, names: Collection[str]) -> Ledger:
         """What is left once some of its files are lost."""
         whole = [each for each in self.contents if not any(s.name in names for s in each.rows + each.rejects)]
         return self if self.file_names.isdisjoint(names) else self._replace(contents=whole, growing={})
@@ -110,7 +110,7 @@ class Shelf(NamedTuple):
     output: str
     new: Mapping[str, KeyFile]
 
-    def with_files(self, files: Iterable[KeyFile]) -> "Shelf":
+    def with_files(self, files: Iterable[KeyFile]) -> Shelf:
         return self._replace(new={**self.new, **{file.name: file for file in files}})
 
     def load(self, spans: Sequence[KeyRange]) -> Keys:

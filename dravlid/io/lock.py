@@ -32,7 +32,7 @@ def _on_disk(path: Path) -> Iterator[StillHeld]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         held = FileLock(path, blocking=False).acquire()
-    except (Timeout, FileExistsError, FileNotFoundError):  # a run that is just ending removes the folder
+    except Timeout, FileExistsError, FileNotFoundError:  # a run that is just ending removes the folder
         raise Locked from None
     with held:
         try:

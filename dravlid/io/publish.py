@@ -147,7 +147,7 @@ def _swap(new: Path, old: Path, keep: Sequence[str]) -> bool:
         shutil.copymode(old, new)
         here, both_ways = -100, 2  # AT_FDCWD, RENAME_EXCHANGE
         return bool(exchange(here, bytes(new), here, bytes(old), both_ways) == 0)
-    except (OSError, AttributeError, TypeError):  # no hard links, or not Linux
+    except OSError, AttributeError, TypeError:  # no hard links, or not Linux
         return False
 
 

@@ -171,7 +171,8 @@ class Shaper:
         for at, row in zip(reasons, rows, strict=True):
             if at in broken and len(names) == 1:
                 row[names[0]] = broken[at]
-        shown = rejects_of(list(map(Malformed, reasons.values(), rows)), self.dropped, parsed=True)
+        bad = list(map(Malformed, reasons.values(), rows, strict=True))
+        shown = rejects_of(bad, self.dropped, parsed=True)
         return {at: reject._replace(key=int(found[at])) for at, reject in zip(reasons, shown, strict=True)}
 
     def _partitioned(self, columns: list[Column]) -> list[Column]:

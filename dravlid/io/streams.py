@@ -3,7 +3,6 @@
 import codecs
 import io
 import re
-import sys
 import zlib
 from collections.abc import Generator, Iterator
 from functools import partial
@@ -61,7 +60,7 @@ def as_utf8(data: bytes) -> bytes:
 
 
 class _Chunks(io.RawIOBase):
-    def __init__(self, chunks: Generator[bytes, None, None]) -> None:
+    def __init__(self, chunks: Generator[bytes]) -> None:
         self._chunks, self._rest = chunks, memoryview(b"")
 
     def readable(self) -> bool:
@@ -79,7 +78,7 @@ class _Chunks(io.RawIOBase):
         super().close()
 
 
-def reader_of(chunks: Generator[bytes, None, None]) -> io.BufferedReader:
+def reader_of(chunks: Generator[bytes]) -> io.BufferedReader:
     return io.BufferedReader(_Chunks(chunks), 1 << 16)
 
 
@@ -87,13 +86,13 @@ def _mark(file: InputFile) -> bytes:
     return store.read(file.path, 0, 3)
 
 
-def _after(start: int, chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
+def _after(start: int, chunks: Iterator[bytes]) -> Generator[bytes]:
     for chunk in chunks:
         yield chunk[start:]
         start = max(0, start - len(chunk))
 
 
-def _stored(file: InputFile, at: int = 0) -> Generator[bytes, None, None]:
+def _stored(file: InputFile, at: int = 0) -> Generator[bytes]:
     end = file.size
     with store.open_input(file.path) as stored:
         if stored.size() >= end:
@@ -105,7 +104,7 @@ def _stored(file: InputFile, at: int = 0) -> Generator[bytes, None, None]:
         raise Unreadable("it became shorter while it was read; run again")
 
 
-def _unpacked(file: InputFile) -> Generator[bytes, None, None]:
+def _unpacked(file: InputFile) -> Generator[bytes]:
     suffix = compression(file.path)
     if not suffix or not file.size:
         yield from _stored(file)
@@ -131,10 +130,7 @@ def _decompressor(packed: io.BufferedReader, suffix: str) -> tuple[Iterator[byte
 
         stream, damage = lzma.open(packed), lzma.LZMAError  # noqa: SIM115
     elif suffix in (".zst", ".zstd"):  # Arrow's refuses the 2 GB window of the Reddit archives
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
+        from compression import zstd
 
         options: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
         stream, damage = zstd.open(packed, options=options), zstd.ZstdError
@@ -161,7 +157,7 @@ def _hadoop_blocks(packed: BinaryIO, codec: str) -> Iterator[bytes]:
             left -= size
 
 
-def _as_utf8(chunks: Iterator[bytes]) -> Generator[bytes, None, None]:
+def _as_utf8(chunks: Iterator[bytes]) -> Generator[bytes]:
     first = next(chunks, b"")
     if not first.startswith(_UTF16_MARKS):
         start = first[:32]

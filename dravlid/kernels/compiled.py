@@ -4,7 +4,7 @@ import contextlib
 import gc
 import os
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy.typing as npt
@@ -14,7 +14,6 @@ from dravlid.kernels import numba_internals as internals
 from dravlid.kernels.code_cache import CachedCode, stamp_of
 
 Array = npt.NDArray[Any]
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def fork_safe(lock: Any) -> Any:
@@ -27,37 +26,37 @@ def fork_safe(lock: Any) -> Any:
 _COMPILING = fork_safe(internals.COMPILER_LOCK)
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., Any]](function: F) -> F:
     """Compile on first use, and keep the machine code for later processes."""
     return _cached(function, allocates=True)
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Like `compiled`, for code that allocates nothing: it skips the reference counts of its arrays."""
     return _cached(function, allocates=False)
 
 
-def inner(function: F) -> F:
+def inner[F: Callable[..., Any]](function: F) -> F:
     """A `kernel` that only compiled code can call. It compiles faster, and is cached with its callers."""
     return cast(F, internals.subroutine(function))
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """An `inner` on the hot path. A call would copy seven words for each array that it passes."""
     return cast(F, internals.subroutine(function, inline=True))
 
 
-def seldom(function: F) -> F:
+def seldom[F: Callable[..., Any]](function: F) -> F:
     """An `inner` off the hot path. It is kept small and never copied into a caller, so it compiles sooner."""
     return cast(F, internals.subroutine(function, small=True))
 
 
-def either(function: F) -> F:
+def either[F: Callable[..., Any]](function: F) -> F:
     """Plain Python, which compiled code may call too."""
     return cast(F, register_jitable(function))
 
 
-def with_fixed_types(function: F) -> F:
+def with_fixed_types[F: Callable[..., Any]](function: F) -> F:
     """A kernel that takes the types of its first call for granted, so later calls must have the same.
 
     Working out the types of nested named tuples costs a fifth of the time of one post.
@@ -72,7 +71,7 @@ def with_fixed_types(function: F) -> F:
     return cast(F, call)
 
 
-def _cached(function: F, *, allocates: bool) -> F:
+def _cached[F: Callable[..., Any]](function: F, *, allocates: bool) -> F:
     with _jit_enabled():
         dispatcher = internals.dispatcher(function, allocates=allocates)
     compile_afresh = dispatcher.compile

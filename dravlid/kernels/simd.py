@@ -64,7 +64,7 @@ def _operation(result: Any, emit: Callable[..., Any], *, arity: int) -> Any:
                 return value
             return spread(builder, context.cast(builder, value, kind, types.float32))
 
-        return emit(builder, *map(vector, values, signature.args))
+        return emit(builder, *map(vector, values, signature.args, strict=True))
 
     typers = [
         lambda _, a: (result(a), lower),

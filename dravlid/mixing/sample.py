@@ -39,7 +39,7 @@ class Sample:
             rows, sizes = (_posts if "lid_tokens" in batch.column_names else _words)(batch, places[low])
             self._keep([_Drawn(rows, keys[low], sizes)])
 
-    def merge(self, other: "Sample") -> None:
+    def merge(self, other: Sample) -> None:
         self._below = min(self._below, other._below)
         self._keep(other._drawn)
 

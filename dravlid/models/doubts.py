@@ -32,7 +32,7 @@ class Doubts(NamedTuple):
     logits: Array  # and a row of logits
 
     @classmethod
-    def empty(cls, width: int) -> "Doubts":
+    def empty(cls, width: int) -> Doubts:
         (words, posts, rows, asked), (chances, logits) = (
             np.zeros((4, AT_ONCE), np.int64),
             aligned_zeros(2, AT_ONCE * width),

@@ -42,7 +42,7 @@ class Layers(NamedTuple):
     hidden: Array  # scratch space: AT_ONCE rows
 
     @classmethod
-    def of(cls, arrays: Mapping[str, Array], name: str) -> "Layers":
+    def of(cls, arrays: Mapping[str, Array], name: str) -> Layers:
         hidden, output = arrays[f"{name}_hidden"], arrays[f"{name}_output"]
         units = padded(hidden.shape[1], _STEP)
         idle = units - hidden.shape[1]

@@ -35,8 +35,8 @@ def _session(graph: Array) -> Any:
         import onnxruntime
     except ModuleNotFoundError as error:
         raise DravlidError(
-            "a neural model needs ONNX Runtime, on Spark's workers too. Run: pip install onnxruntime "
-            "(only training needs PyTorch and the rest of the 'neural' extra)"
+            "a neural model needs ONNX Runtime, on Spark's workers too. On Python 3.14, run: "
+            "pip install onnxruntime (only training needs PyTorch and the rest of the 'neural' extra)"
         ) from error
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # Spark runs a worker on each core

@@ -63,7 +63,7 @@ class Alphabet:
         self._ids = np.full(max(map(ord, characters), default=0) + 2, UNKNOWN, np.int32)
         self._ids[[ord(character) for character in characters]] = np.arange(2, self.size)
 
-    def extended(self, spellings: Sequence[str]) -> "Alphabet":
+    def extended(self, spellings: Sequence[str]) -> Alphabet:
         """Add the characters that occur twice. The others stay unknown, so UNKNOWN is trained too."""
         counts = Counter("".join(spellings))
         new = sorted(c for c, count in counts.items() if count > 1 and c not in self.characters)

@@ -58,7 +58,7 @@ class _Kinds(NamedTuple):
     mixed: Array
 
     @classmethod
-    def of(cls, ranks: Array, allowed: Array, mixed: Array) -> "_Kinds":
+    def of(cls, ranks: Array, allowed: Array, mixed: Array) -> _Kinds:
         masks = (ranks == IS_INDIAN) & allowed, ranks == IS_ENGLISH, ranks == IS_OTHER, mixed
         return cls(*(aligned(np.pad(mask, (0, padded(len(mask)) - len(mask)))) for mask in masks))
 

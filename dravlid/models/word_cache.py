@@ -26,7 +26,7 @@ class WordCache(NamedTuple):
     used: Array  # one number: the rows in use
 
     @classmethod
-    def empty(cls, rows: int, width: int) -> "WordCache":
+    def empty(cls, rows: int, width: int) -> WordCache:
         slots, recent = np.zeros(2 << (rows - 1).bit_length(), np.uint64), np.zeros(_RECENT + 1, np.uint64)
         return cls(slots, recent, aligned_zeros(rows * width), np.zeros(1, np.int64))
 

@@ -21,7 +21,7 @@ _CMI_BANDS["Over 50"] = 100
 _CONFIDENCE_BANDS = {"Under 0.5": 0.49999, "0.5 to 0.7": 0.69999, "0.7 to 0.9": 0.89999, "0.9 or more": 1}
 
 
-def describe(sample: "Sample") -> dict[str, Any] | None:
+def describe(sample: Sample) -> dict[str, Any] | None:
     posts, tokens = sample.posts, sample.tokens
     if tokens is None or not len(tokens):
         return None

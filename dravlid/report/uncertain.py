@@ -98,8 +98,8 @@ def _readings(tokens: pa.Table, doubted: Array, rows: Array) -> tuple[list[str],
     languages = {*_languages(labels), UNCERTAIN}
     indian = np.array([label in languages and code_of(label) not in ("en", "eng") for label in labels])
     posts, sure = tokens["post"].to_numpy(), indian[own] & ~doubted
-    votes = np.bincount(posts[sure] * len(labels) + own[sure], minlength=(posts.max() + 1) * len(labels))
-    votes = votes.reshape(-1, len(labels))
+    counts = np.bincount(posts[sure] * len(labels) + own[sure], minlength=(posts.max() + 1) * len(labels))
+    votes = counts.reshape(-1, len(labels))
     of_post = np.where(votes.any(axis=1), votes.argmax(axis=1), -1)
     return labels, np.where(doubted, np.where(indian[own], of_post[posts], -1), own)[rows].astype(np.int64)
 

@@ -151,7 +151,7 @@ async def _read(request: Request, room: _Room, held: ExitStack) -> bytes:
             async for chunk in request.stream():
                 chunks.append(chunk)
                 make_room(received := received + len(chunk))
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError, ClientDisconnect:
         raise Refused(408, f"the body did not arrive within {BODY_SECONDS} seconds") from None
     return b"".join(chunks).removeprefix(codecs.BOM_UTF8)
 

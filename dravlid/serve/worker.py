@@ -84,7 +84,7 @@ class Worker:
                 self._start()
             self._pipe.send_bytes(job.body)
             outcome = self._pipe.recv()
-        except (EOFError, OSError):  # such as when the system ran out of memory
+        except EOFError, OSError:  # such as when the system ran out of memory
             self._process.kill()
             self._process.join()
             outcome = Refused(503, "the process that tags large requests stopped. Try again")

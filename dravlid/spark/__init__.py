@@ -18,8 +18,8 @@ if "pyspark" not in sys.modules:
     sys.path[:] = [entry for entry in sys.path if entry != _ZIPPED]
 
 _version = importlib.import_module("pyspark.version").__version__
-if tuple(map(int, _version.split(".")[:2])) < (3, 5):
-    raise DravlidError(f"dravlid needs Spark 3.5 or later, and this is {_version}")
+if int(_version.split(".")[0]) < 4:
+    raise DravlidError(f"dravlid needs Spark 4 or later, and this is {_version}")
 
 
 def __getattr__(name: str) -> Any:

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from pyspark import SparkContext
 
 from dravlid.spark.failures import guarded
 from dravlid.spark.shipped import Shipped
 
-C = TypeVar("C")
-R = TypeVar("R")
 Sums = dict[int, float]
-Step = Callable[[C, Iterator[Any]], Iterable[Any]]
+type Step[C] = Callable[[C, Iterator[Any]], Iterable[Any]]
 
 
-def aggregate(
+def aggregate[C, R](
     context: SparkContext,
     shared: C,
     tasks: Sequence[Any],
@@ -38,7 +36,7 @@ def aggregate(
         return list(rows.mapPartitions(guard(partial(_run, finish, shipped))).collect())
 
 
-def _run(step: Step[C], shared: Shipped[C], items: Iterator[Any]) -> Iterable[Any]:
+def _run[C](step: Step[C], shared: Shipped[C], items: Iterator[Any]) -> Iterable[Any]:
     return step(shared.open(), items)
 
 

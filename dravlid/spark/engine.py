@@ -3,17 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from pyspark import SparkContext
 
 from dravlid.spark.failures import guarded
 from dravlid.spark.session import spark_context
 from dravlid.spark.shipped import Shipped
-
-C = TypeVar("C")
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class SparkEngine:
@@ -22,7 +18,7 @@ class SparkEngine:
         self.cores = context.defaultParallelism
         self.spark_version: str | None = context.version
 
-    def map(self, work: Callable[[C, T], R], shared: C, tasks: Sequence[T]) -> list[R]:
+    def map[C, T, R](self, work: Callable[[C, T], R], shared: C, tasks: Sequence[T]) -> list[R]:
         """`work(shared, task)` for each task, in order. A task may be tried more than once."""
         if not tasks:
             return []
@@ -47,7 +43,7 @@ class SparkEngine:
         return [results[number] for number in range(len(tasks))]
 
 
-def _run(work: Callable[[C, T], R], shared: Shipped[C], tasks: Iterator[T]) -> Iterator[R]:
+def _run[C, T, R](work: Callable[[C, T], R], shared: Shipped[C], tasks: Iterator[T]) -> Iterator[R]:
     return (work(shared.open(), task) for task in tasks)
 
 

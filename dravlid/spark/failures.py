@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from pyspark import Accumulator, AccumulatorParam, SparkContext, TaskContext
 
@@ -13,9 +13,7 @@ from dravlid.errors import DravlidError, Exit
 from dravlid.io import store
 from dravlid.spark.session import hadoop_settings, spark_failed
 
-T = TypeVar("T")
-R = TypeVar("R")
-Step = Callable[[Iterator[T]], Iterable[R]]
+type Step[T, R] = Callable[[Iterator[T]], Iterable[R]]
 Failure = tuple[str, int] | None  # a message and an exit code
 
 _cancels: dict[str, Callable[[], None]] = {}  # on the driver, for each running job
@@ -43,10 +41,10 @@ class Guard:
         limit = local[2] or 1 if local else context._conf.get("spark.task.maxFailures", "4")
         self._attempts = int(limit)
 
-    def __call__(self, step: Step[T, R]) -> Callable[[Iterable[T]], Iterator[R]]:
+    def __call__[T, R](self, step: Step[T, R]) -> Callable[[Iterable[T]], Iterator[R]]:
         return partial(self._run, step)
 
-    def _run(self, step: Step[T, R], items: Iterable[T]) -> Iterator[R]:
+    def _run[T, R](self, step: Step[T, R], items: Iterable[T]) -> Iterator[R]:
         store.use_hadoop_settings(self._stores)
         items = iter(items)
         try:

@@ -12,18 +12,9 @@ from dravlid.io.nesting import parent_name
 from dravlid.io.text_path import Step, choose, find, no_such_column
 
 
-def _quoted(name: str) -> str:
-    return "`" + name.replace("`", "``") + "`"
-
-
 def column(name: str) -> Column:
     """A column by its literal name, whatever dots or backticks that holds."""
-    return F.col(_quoted(name))
-
-
-def try_cast(name: str, kind: str) -> Column:
-    """Null where a column's text spells no such value. Spark 3.5 has this only in SQL."""
-    return F.expr(f"try_cast(cast({_quoted(name)} AS string) AS {kind})")
+    return F.col("`" + name.replace("`", "``") + "`")
 
 
 class Flat(NamedTuple):

@@ -20,7 +20,7 @@ from dravlid.settings import CONF
 # Spark brings pyspark itself. What is not installed, such as an extra, is left out.
 _WORKERS_NEED = (
     *("numba", "pandas", "pyarrow", "pydantic", "pyyaml"),
-    *("backports.zstd", "msgspec", "python-calamine"),  # reading
+    *("msgspec", "python-calamine"),  # reading
     *("fasttext-community", "scikit-learn"),  # featurizing
     *("deltalake", "filelock", "jinja2", "rich"),  # the driver, in cluster mode
     "onnxruntime",

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -57,6 +58,8 @@ def start_session(name: str, settings: dict[str, str] | None = None) -> SparkSes
 
 
 def _start(name: str, master: str | None, settings: dict[str, str]) -> SparkContext:
+    # The jobs are tested with pandas 3, and pandas 2 has no build for Python 3.15.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
     _start_jvm(master)
     conf = SparkConf()
     if master:
@@ -168,6 +171,6 @@ def _cause(error: Exception) -> str:
             in_python = inner.getClass().getSimpleName() == "PythonException"
         elif isinstance(error, Py4JError):
             raise error
-    except (Py4JError, OSError):
+    except Py4JError, OSError:
         return "the connection to the JVM was lost"
     return (message.strip().splitlines() or [type(error).__name__])[-1 if in_python else 0]

@@ -6,22 +6,20 @@ import sys
 from functools import lru_cache
 from io import BytesIO
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:  # a Spark Connect client need not have these
     from pyspark import Broadcast, SparkContext
 
-T = TypeVar("T")
-
 
 @lru_cache(maxsize=1)
-def _models_sent(context: "SparkContext") -> "dict[str, Broadcast[Any]]":
+def _models_sent(context: SparkContext) -> dict[str, Broadcast[Any]]:
     """By checksum."""
     return {}
 
 
 class _Pickler(pickle.Pickler):
-    def __init__(self, file: BytesIO, context: "SparkContext") -> None:
+    def __init__(self, file: BytesIO, context: SparkContext) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self.context = context
         self.used: list[Broadcast[Any]] = []
@@ -43,10 +41,10 @@ class _Pickler(pickle.Pickler):
         return NotImplemented
 
 
-class Shipped(Generic[T]):
+class Shipped[T]:
     """A model is broadcast once a session, and each worker keeps one tagger and word cache for it."""
 
-    def __init__(self, context: "SparkContext | None", value: T) -> None:
+    def __init__(self, context: SparkContext | None, value: T) -> None:
         """Spark Connect has no context and no broadcasts. There the value travels with the function."""
         self._pickled: Any
         if context is None:

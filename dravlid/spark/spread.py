@@ -1,18 +1,14 @@
 """Lend the executors to a job that runs on the driver."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from pyspark.sql import SparkSession
 
 ITEMS_A_CORE = 32
 BATCH_BYTES = 100_000_000
 
-T = TypeVar("T")
-R = TypeVar("R")
 
-
-def spread(
+def spread[T, R](
     spark: SparkSession,
     work: Callable[[Iterable[T]], Iterable[R]],
     items: Iterable[T],

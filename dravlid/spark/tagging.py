@@ -1,4 +1,4 @@
-"""DataFrame in, DataFrame out, on the caller's session: Spark 3.5, Spark 4 or Spark Connect."""
+"""DataFrame in, DataFrame out, on the caller's session, which may be on Spark Connect."""
 
 import os
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from dravlid.columns import MAX_POST_BYTES, POST_SCHEMA, WORD_SCHEMA
 from dravlid.errors import DravlidError
 from dravlid.io.shaping import NOT_UTF8, TOO_LONG
 from dravlid.io.text_path import find
-from dravlid.spark.nesting import column, flatten, resolve, try_cast
+from dravlid.spark.nesting import column, flatten, resolve
 from dravlid.spark.shipped import Shipped
 from dravlid.spark.udfs import with_post_labels, word_labels, words_udf
 from dravlid.tagger import Tagger, load
@@ -23,10 +23,8 @@ ModelSource = str | os.PathLike[str]
 
 def text_fault(text: Column) -> Column:
     """Why a post or word cannot be tagged, or null."""
-    # Spark 3.5 has no is_valid_utf8, but a trip through a Java string changes only invalid bytes.
-    invalid = F.regexp_replace(text, r"\A", "").cast("binary") != text.cast("binary")
     long = F.octet_length(text) > MAX_POST_BYTES
-    return F.when(long, TOO_LONG).when(invalid, NOT_UTF8)
+    return F.when(long, TOO_LONG).when(~F.is_valid_utf8(text), NOT_UTF8)
 
 
 def sorted_into_posts(words: DataFrame, *apart: str) -> DataFrame:
@@ -130,7 +128,7 @@ def _in_posts(table: DataFrame, word: Column, post: str, position: str) -> list[
     if not isinstance(table.schema[post].dataType, T.IntegralType):
         key = F.nullif(key.cast("string"), F.lit(""))
     if not isinstance(table.schema[position].dataType, T.IntegralType):
-        rank = F.nanvl(try_cast(position, "double"), F.lit(None))
+        rank = F.nanvl(rank.cast("string").try_cast("double"), F.lit(None))
     return [
         F.when(key.isNull() | rank.isNotNull(), word).alias("lid_word"),
         key.alias("lid_key"),

@@ -1,4 +1,4 @@
-"""What Python workers run for DataFrames, on the calls that Spark 3.5, 4 and Spark Connect share."""
+"""What Python workers run for DataFrames, on the calls that Spark and Spark Connect share."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -29,12 +29,12 @@ def words_udf(shipped: Shipped[Tagger], *, in_posts: bool) -> Any:
 
     def alone(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
         tagger = shipped.open()
-        for words in _unboxed(batches):
+        for words in batches:
             yield _packed(tagger, _strings(words), None)
 
     def in_context(batches: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.Series]:
         tagger = shipped.open()
-        for words, offsets in _whole_posts(_unboxed(batches)):
+        for words, offsets in _whole_posts(batches):
             yield _packed(tagger, words, offsets)
 
     udf = pandas_udf(in_context if in_posts else alone, DoubleType())  # type: ignore[call-overload]
@@ -46,16 +46,6 @@ def _packed(tagger: Tagger, words: pa.Array, offsets: Array | None) -> pd.Series
     table = tagger.tag_word_column(words, offsets)
     places = pc.index_in(table["lid_label"], pa.array(word_labels(tagger)))
     return pd.Series(2.0 * places.to_numpy() + table["lid_confidence"].to_numpy(), dtype=float)
-
-
-def _unboxed(batches: Iterator[Any]) -> Iterator[Any]:
-    """Have Spark leave the strings in Arrow's memory. An object for each word costs as much as its label."""
-    while True:
-        with pd.option_context("future.infer_string", True):
-            batch = next(batches, None)
-        if batch is None:
-            return
-        yield batch
 
 
 def _strings(words: pd.Series) -> pa.Array:

@@ -24,7 +24,7 @@ class Words(NamedTuple):
     posts: Array
 
     @classmethod
-    def of(cls, strings: Strings, posts: Array | None = None) -> "Words":
+    def of(cls, strings: Strings, posts: Array | None = None) -> Words:
         """Without `posts`, each word is a post of its own. A null is an empty word."""
         array = to_arrow(strings)
         if isinstance(array, pa.ChunkedArray):
@@ -34,7 +34,7 @@ class Words(NamedTuple):
             return cls(data, offsets, np.arange(len(offsets), dtype=np.int32))
         return cls(data, offsets, checked_offsets(posts, len(array)))
 
-    def without_blanks(self) -> tuple["Words", Array]:
+    def without_blanks(self) -> tuple[Words, Array]:
         """These words with white space trimmed and blank ones dropped, and a mask of those that stay."""
         import pyarrow.compute as pc  # slow to import, and one post does not need it
 

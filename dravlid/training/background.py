@@ -30,7 +30,7 @@ class Fingerprint(NamedTuple):
     runs: Array
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Fingerprint":
+    def of(cls, corpus: Corpus) -> Fingerprint:
         is_word = kinds(corpus.words) == WORD
         keys, post = view_keys(corpus.words)[is_word, EXACT], corpus.post_of_word[is_word]
         count = max(len(keys) - _RUN + 1, 0)
@@ -41,7 +41,7 @@ class Fingerprint(NamedTuple):
         varied = (keys[:count] != keys[1 : count + 1]) & (keys[:count] != keys[2 : count + 2])
         return cls(np.unique(keys), np.unique(runs[varied & (post[:count] == post[_RUN - 1 :][:count])]))
 
-    def overlaps(self, source: "Fingerprint") -> bool:
+    def overlaps(self, source: Fingerprint) -> bool:
         """Runs find shared sentences. Words find a corpus that was shuffled or made into a list."""
         by_chance = len(self.runs) * len(source.runs) / 2**32
         if np.isin(self.runs, source.runs).sum() > by_chance + 4 * by_chance**0.5:
@@ -57,7 +57,7 @@ class Background(NamedTuple):
     sources: list[str]  # those with no word labels
 
     @classmethod
-    def of(cls, stored: Model) -> "Background":
+    def of(cls, stored: Model) -> Background:
         manifest, arrays = stored.manifest, stored.arrays
         return cls(
             Embedding(arrays["word_keys"], arrays["vectors"] * arrays["scale"], *manifest["subword_lengths"]),

@@ -44,7 +44,7 @@ class ScoredPosts(NamedTuple):
         is_unsure: Array = self.chances.max(axis=1) < SETTLED
         return is_unsure[self.rows] & np.repeat(self.sizes > 1, self.sizes)
 
-    def take(self, words: Array, bounds: Array) -> "ScoredPosts":
+    def take(self, words: Array, bounds: Array) -> ScoredPosts:
         of_words = self.rows, self.best, self.accepted, self.weights
         rows, best, accepted, weights = (values[words] for values in of_words)
         return ScoredPosts(self.chances, self.groups, rows, best, accepted, weights, bounds)

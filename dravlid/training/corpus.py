@@ -22,7 +22,7 @@ class Corpus:
     lines: list[int]  # where each word stands in its file
 
     @classmethod
-    def of(cls, sentences: Iterable[Sequence[tuple[str, str]]]) -> "Corpus":
+    def of(cls, sentences: Iterable[Sequence[tuple[str, str]]]) -> Corpus:
         """From sentences of (word, label)."""
         kept = [sentence for sentence in sentences if sentence]
         pairs = [pair for sentence in kept for pair in sentence]
@@ -51,7 +51,7 @@ class Corpus:
         pairs = list(zip(self.words, self.labels, strict=True))
         return [pairs[start:end] for start, end in pairwise(self.posts)]
 
-    def take(self, post_indices: Iterable[int]) -> "Corpus":
+    def take(self, post_indices: Iterable[int]) -> Corpus:
         spans = [range(self.posts[post], self.posts[post + 1]) for post in post_indices]
         rows = [row for span in spans for row in span]
         return Corpus(
@@ -61,5 +61,5 @@ class Corpus:
             [self.lines[row] for row in rows],
         )
 
-    def relabelled(self, label_map: Mapping[str, str]) -> "Corpus":
+    def relabelled(self, label_map: Mapping[str, str]) -> Corpus:
         return replace(self, labels=renamed(self.labels, label_map))

@@ -93,7 +93,7 @@ def evaluate(gold: Sequence[str], predicted: Sequence[str], words: Sequence[str]
         macro=score(table.mean(axis=0), len(gold)),
         gold_macro=score(table[support > 0].mean(axis=0), len(gold)),
         weighted=score(np.average(table, axis=0, weights=support), len(gold)),
-        per_label=dict(zip(labels, map(score, table, support), strict=True)),
+        per_label=dict(zip(labels, map(score, table, support, strict=True), strict=True)),
         labels=labels,
         confusion=matrix.tolist(),
         confusions=[

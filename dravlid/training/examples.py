@@ -23,7 +23,7 @@ class Examples(NamedTuple):
     typed: Sequence[str] | None = None  # the words as the networks meet them, if the SVM's are in normal form
 
     @classmethod
-    def of(cls, corpus: Corpus, folds: int) -> "Examples":
+    def of(cls, corpus: Corpus, folds: int) -> Examples:
         labels, best = np.unique(np.array(corpus.labels, object), return_inverse=True)
         accepted = np.eye(len(labels), dtype=bool)[best]
         weights, fold_of_word = (

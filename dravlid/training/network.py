@@ -21,7 +21,7 @@ class Network(NamedTuple):
     output: Array
 
     @classmethod
-    def none(cls, inputs: int, width: int) -> "Network":
+    def none(cls, inputs: int, width: int) -> Network:
         return cls(np.zeros((inputs + 1, 0), np.float32), np.zeros((1, width), np.float32))
 
     def logits(self, inputs: Array, start: Array) -> Array:

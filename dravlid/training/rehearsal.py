@@ -59,11 +59,11 @@ def made_up_posts(model: Model, like: Sequence[str], size: int) -> tuple[Corpus,
     posts, weights = [], []
     for (lane, script), count in zip(kinds, sizes, strict=True):
         lengths = random.geometric(1 / _POST_WORDS, 1 + int(count / _POST_WORDS))
-        words = pool.draw(np.arange(len(labels)) == lane, script, lengths.sum())
+        words = pool.draw(np.arange(len(labels)) == lane, script, int(lengths.sum()))
         group = np.bincount(word_inputs(tables, words[:50].tolist())[1]).argmax()
         if pool.has_label[pool.is_roman | script][:, neutral].any():
             mixed_in = random.random(len(words)) < np.repeat(random.choice(_NEUTRAL, len(lengths)), lengths)
-            words[mixed_in] = pool.draw(neutral, pool.is_roman | script, mixed_in.sum())
+            words[mixed_in] = pool.draw(neutral, pool.is_roman | script, int(mixed_in.sum()))
         posts += [
             [(word, labels[lane]) for word in post] for post in np.split(words, np.cumsum(lengths)[:-1])
         ]

@@ -105,7 +105,7 @@ def _class_names(schema: pa.Schema, column: str) -> Mapping[str, str]:
         feature = json.loads(schema.metadata[b"huggingface"])["info"]["features"][column]
         feature = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
         return {str(number): name for number, name in enumerate(feature["names"])} | {"-1": ""}
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         return {}
 
 

@@ -1,3 +1,4 @@
+import inspect
 import subprocess
 import sys
 
@@ -122,8 +123,13 @@ def test_a_missing_value_is_tagged_like_none(tagger, missing):
 def test_a_series_keeps_its_index(tagger):
     frame = pd.DataFrame({"text": POSTS}, index=[40, 7, 19, 2]).iloc[::-1]
     joined = frame.join(tagger.tag_series(frame["text"]))
-    assert joined["lid_language"].to_dict() == {40: "ta", 7: None, 19: None, 2: "hi"}
+    assert joined["lid_language"].dropna().to_dict() == {40: "ta", 2: "hi"} and len(joined) == 4
     assert list(tagger.tag_series(frame["text"][:0])) == POST_SCHEMA.names
+
+
+def test_a_notebook_can_show_every_method_s_signature(tagger):
+    methods = inspect.getmembers(tagger, inspect.ismethod)
+    assert "texts" in {name: inspect.signature(method) for name, method in methods}["tag_series"].parameters
 
 
 def test_bytes_hidden_under_a_null_are_not_tagged(tagger):

@@ -9,6 +9,7 @@ from dravlid.settings import read_yaml
 from dravlid.training.corpus import Corpus
 from dravlid.training.neural.recipe import NeuralRecipe
 
+pytest.importorskip("onnxruntime", reason="needs the neural extra")
 pytest.importorskip("torch", reason="needs the neural extra")
 
 VOCABULARY = {

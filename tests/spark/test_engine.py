@@ -84,10 +84,10 @@ def test_only_the_user_s_store_settings_reach_the_driver_and_the_tasks(spark):
 def test_an_older_spark_gets_one_line(tmp_path):
     (tmp_path / "pyspark").mkdir()
     (tmp_path / "pyspark/__init__.py").touch()
-    (tmp_path / "pyspark/version.py").write_text("__version__ = '3.4.4'")
+    (tmp_path / "pyspark/version.py").write_text("__version__ = '3.5.8'")
     start = (
         f"import sys; sys.path.insert(0, {str(tmp_path)!r}); from dravlid.cli import main; sys.exit(main())"
     )
     done = subprocess.run([sys.executable, "-c", start, "train-model"], capture_output=True, text=True)
-    assert done.stderr == "dravlid train-model: error: dravlid needs Spark 3.5 or later, and this is 3.4.4\n"
+    assert done.stderr == "dravlid train-model: error: dravlid needs Spark 4 or later, and this is 3.5.8\n"
     assert done.returncode == Exit.BAD_INPUT

@@ -10,6 +10,7 @@ from dravlid.training.neural.recipe import NeuralRecipe
 
 
 def test_a_neural_model_gives_its_own_labels_on_workers_with_no_torch(spark, on_spark, scrape, tmp_path):
+    pytest.importorskip("onnxruntime", reason="needs the neural extra")
     pytest.importorskip("torch", reason="needs the neural extra")
     corpus = Corpus.of([[("bahut", "hi"), ("accha", "hi"), ("movie", "en"), ("!", "other")]] * 10)
     model = fit(corpus, NeuralRecipe(context=True, hidden_size=8, learning_rate=0.02, max_epochs=1))

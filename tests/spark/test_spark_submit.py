@@ -105,6 +105,18 @@ def test_with_no_java_the_sample_is_tagged_and_other_jobs_get_the_install_comman
         assert done.returncode == 2 and "Java 17" in line and " install " in line
 
 
+@pytest.mark.parametrize("too_old", [True, False])
+def test_an_environment_is_replaced_only_if_its_python_is_too_old(tmp_path, too_old):
+    (tmp_path / "old/bin").mkdir(parents=True)
+    (tmp_path / "old/package").touch()
+    python = shutil.which("false") if too_old else Path(sys.executable).resolve()
+    (tmp_path / "old/bin/python").symlink_to(python)
+    create = 'source "$ROOT/scripts/environment.sh"; create_environment old && is_recent old/bin/python'
+    done = script(tmp_path, "bash", "-c", create, ROOT=ROOT, PATH=f"{sys.prefix}/bin:{os.environ['PATH']}")
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "old/package").exists() != too_old
+
+
 def test_with_no_java_the_skipped_tests_are_named(tmp_path):
     test = "tests/spark/test_spark_submit.py::test_it_runs_under_cron_from_any_folder"
     done = script(tmp_path, ROOT / "test.sh", test, "-p", "no:cacheprovider", JAVA_HOME=tmp_path)
