@@ -27,12 +27,12 @@ class DravlidError(Exception):
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
+def needs_extra(extra: str, condition: str = "") -> Iterator[None]:
     """Wrap the imports of an optional part, so that a missing one says what to install."""
     try:
         yield
     except ModuleNotFoundError as error:
         raise DravlidError(
             f"this needs the '{extra}' extra ({error.name} is missing). "
-            f"In the dravlid checkout, run: pip install '.[{extra}]'"
+            f"In the dravlid checkout{condition}, run: pip install '.[{extra}]'"
         ) from error

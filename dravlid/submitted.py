@@ -2,11 +2,15 @@
 
 import sys
 
-from dravlid import cli
 from dravlid.errors import Exit
 
 
 def main(command: str) -> int:
+    if sys.version_info < (3, 14):  # noqa: UP036 (spark-submit runs a checkout on any Python)
+        print(f"dravlid needs Python 3.14 or later, and {sys.executable} is older", file=sys.stderr)
+        return Exit.BAD_INPUT
+    from dravlid import cli
+
     code = cli.main([command, *sys.argv[1:]])
     if code == Exit.INCOMPLETE:
         from dravlid.spark.session import reruns_a_failure

@@ -42,6 +42,7 @@ prepare() {
   PYTHON="$venv/bin/python"
   if [ -n "${DRAVLID_VENV:-}" ]; then
     [ -x "$PYTHON" ] || fail "DRAVLID_VENV is $venv, which has no bin/python"
+    is_recent "$PYTHON" || fail "dravlid needs Python 3.14 or later, and $PYTHON is older"
     return
   fi
   # Written last, so an interrupted install is repeated. So is one whose setup.py or place has changed.

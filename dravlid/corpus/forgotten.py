@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from dravlid.corpus.cells import cells
+from dravlid.io.json_text import shallow
 from dravlid.io.keys import row_keys
 from dravlid.io.overlap import Mask
 from dravlid.io.partitions import partitions_of
@@ -57,7 +58,7 @@ class Forgotten(NamedTuple):
             return False
         record = reject.get("row", reject.get("record"))
         with suppress(ValueError, TypeError, RecursionError):
-            parsed = json.loads(record)
+            parsed = shallow(json.loads(record))
             record = parsed if isinstance(parsed, dict) else record
         holders = record, dict(partitions_of(reject.get("file", "")))
         return any(self._matching(name, {*_values(each, name)}) for name in self.hashes for each in holders)

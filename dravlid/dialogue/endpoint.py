@@ -14,6 +14,7 @@ import httpx2
 from dravlid import __version__
 from dravlid.dialogue.privacy import mask
 from dravlid.errors import DravlidError
+from dravlid.io.json_text import shallow
 
 OPENAI_KEY, OTHER_KEY = "OPENAI_API_KEY", "DRAVLID_API_KEY"
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.5, 8.0
@@ -125,7 +126,7 @@ class Endpoint:
         except httpx2.HTTPError:
             raise CallFailed("could not connect") from None
         try:
-            reply = response.json()
+            reply = shallow(response.json())
         except ValueError, RecursionError:
             reply = None
         error = _field(reply, "error") or _field(reply, "choices", 0, "error")

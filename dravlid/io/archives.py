@@ -8,6 +8,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -29,6 +30,7 @@ _DAMAGE = (
     tarfile.TarError,
     zlib.error,
     lzma.LZMAError,
+    zstd.ZstdError,
     EOFError,
     RuntimeError,
     ValueError,

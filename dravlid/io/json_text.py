@@ -13,6 +13,7 @@ from dravlid.io.batches import MAX_RECORD_BYTES, Malformed
 
 LONG = 2 << 20  # bytes; no more than about this is parsed at once
 MAX_DEPTH = 32
+_WALKABLE_DEPTH = 100
 NOT_JSON = "is not one line of valid JSON"
 _strict = msgspec.json.Decoder().decode
 _lenient = json.JSONDecoder(strict=False)  # scrapers leave raw tabs and NaN
@@ -24,6 +25,16 @@ def loads(data: bytes) -> Any:
         return _strict(data)
     except ValueError:
         return _lenient.decode(data.decode(errors="surrogateescape"))
+
+
+def shallow[T](value: T) -> T:
+    """Refuse deep nesting. The parsers' own limits vary with the stack, and exceed what Python can walk."""
+    level: list[Any] = [value]
+    for _ in range(_WALKABLE_DEPTH + 1):
+        if not (level := [item for item in level if isinstance(item, dict | list)]):
+            return value
+        level = [item for each in level for item in (each.values() if isinstance(each, dict) else each)]
+    raise ValueError(f"it is nested more than {_WALKABLE_DEPTH} deep")
 
 
 class LargeObject(dict[str, Any]):

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from dravlid.io import arrays
 from dravlid.io.arrays import Array, Column
 from dravlid.io.batches import Keys
-from dravlid.io.json_text import loads
+from dravlid.io.json_text import loads, shallow
 from dravlid.io.portable import portable
 from dravlid.io.records import named
 from dravlid.io.values import as_text, text_of
@@ -154,7 +154,7 @@ def _texts(array: pa.Array, depth: int) -> Keys:
         raws = array.take(arrays.numbers(places)).view(pa.binary()).to_pylist()
         for place, raw in zip(places.tolist(), raws, strict=True):
             with suppress(ValueError, RecursionError):
-                parsed[place] = loads(raw)
+                parsed[place] = shallow(loads(raw))
         keys[list(parsed)] = value_keys(list(parsed.values()), depth + 1)
     return keys
 

@@ -54,8 +54,8 @@ def _portable(array: pa.Array) -> pa.Array:
         moments = array.view(pa.timestamp(kind.unit))
         moments = pc.floor_temporal(moments, unit="microsecond") if kind.unit == "ns" else moments
         return moments.cast(pa.timestamp("us")).view(pa.timestamp("us", kind.tz and "UTC"))
-    if _is.is_duration(kind):
-        return array.view(pa.int64())
+    if _is.is_duration(kind):  # in one unit, as pandas 2 and 3 write the same value in different ones
+        return array.cast(pa.duration("ns")).view(pa.int64())
     if _is.is_fixed_size_binary(kind):
         return array.cast(pa.binary())
     if _is.is_decimal(kind) and 0 <= kind.scale <= kind.precision <= 38:

@@ -63,8 +63,10 @@ def _current(folder: Path) -> Path:
 def read_model(source: str | os.PathLike[str] = "bundled") -> Model:
     """Open a model folder, or the bundled model."""
     folder = BUNDLED if source == "bundled" else _current(Path(source))
-    if not (folder / MANIFEST).is_file():
-        raise DravlidError(f"{folder} is not a model folder: it has no {MANIFEST}")
+    try:
+        (folder / MANIFEST).stat()  # `is_file` would hide a lack of permission
+    except FileNotFoundError, NotADirectoryError:
+        raise DravlidError(f"{folder} is not a model folder: it has no {MANIFEST}") from None
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         version = manifest.pop("format_version")

@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from dravlid.errors import DravlidError
+from dravlid.io.json_text import shallow
 from dravlid.training.columns import Columns
 from dravlid.training.rows import Record, Row, as_text, sentence_rows
 
@@ -53,6 +54,7 @@ def _objects(path: Path, text: str) -> list[tuple[int, dict[str, Any]]]:
         line += text.count("\n", at, start)
         try:
             value, at = decode(text, start)
+            shallow(value)
             if "\\ud" in text[start:at].lower():
                 json.dumps(value, ensure_ascii=False).encode()
         except (ValueError, RecursionError) as error:

@@ -55,6 +55,11 @@ def test_an_edited_or_incomplete_model_is_refused(folder):
     assert "not a model folder" in refused("tag", "--model", folder / "absent", "semma")
 
 
+def test_a_model_that_cannot_be_reached_is_not_called_missing(tmp_path):
+    (tmp_path / MANIFEST).symlink_to(MANIFEST)  # root could pass a folder's permissions, but not a loop
+    assert "symbolic links" in refused("tag", "--model", tmp_path, "semma")
+
+
 def test_a_newer_model_asks_for_an_upgrade(folder):
     edit_manifest(folder, format_version=FORMAT_VERSION + 1)
     assert "Upgrade dravlid" in refused("tag", "--model", folder, "semma")

@@ -167,6 +167,15 @@ def test_forget_takes_nested_fields_and_numbers_and_may_empty_the_table(tagged, 
     assert tagged.tag(scrape("b.jsonl", posts(2, 3)), "--incremental") == 0 and tagged.values("id") == [3]
 
 
+@pytest.mark.parametrize("depth", [90, 600, 1500])
+def test_forget_finds_a_value_in_a_deeply_nested_reject(tagged, scrape, depth):
+    deep = '{"a":' * depth + '{"author":"Kavya","y":2,"z":3}' + "}" * depth
+    source = scrape("a.csv", f"author,text\nKavya,semma\nRavi,mass\n{deep}\n")
+    assert tagged.tag(source, "--max-rejected", "1") == 0 and len(tagged.rejects) == 1
+    assert tagged.command("forget", "--where", "author=Kavya") == 0
+    assert tagged.values("author") == ["Ravi"] and not tagged.rejects
+
+
 def test_dropped_columns_are_in_no_reject_and_no_report(tagged, scrape):
     text = pa.array([b"semma", b"\xff"]).view(pa.string())
     scrape("a.parquet", pa.table({"author": ["Kavya"] * 2, "at": [1767308400] * 2, "text": text}))

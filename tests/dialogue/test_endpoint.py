@@ -1,3 +1,4 @@
+import json
 import sqlite3
 import time
 from email.utils import formatdate
@@ -12,6 +13,7 @@ from tests.dialogue.scripted_server import completion
 from tests.dialogue.test_llm import KEY, ask
 
 FAULTS = {
+    "deep nesting": completion("half a", json.loads("[" * 200 + "]" * 200)),
     "vLLM": completion("half a", "abort"),
     "OpenRouter": completion("half a", "error"),
     "an error body": (200, {}, {"error": {"code": 502, "message": "Provider returned error"}}),

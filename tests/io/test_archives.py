@@ -13,8 +13,8 @@ from tests.io.saved import read_saved
 from tests.io.workbooks import workbook
 
 
-def zipped(files):
-    with zipfile.ZipFile(sink := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(sink := io.BytesIO(), "w", method) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return sink.getvalue()
@@ -66,6 +66,7 @@ TWO = {"a.txt": b"one\n", "b.txt": b"two\n"}
     "name, content, cause",
     [
         ("a.zip", zipped(TWO)[:-9], "cut short"),
+        ("a.zip", zipped(TWO, zipfile.ZIP_ZSTANDARD).replace(b"\x28\xb5\x2f\xfd", b"junk"), "cut short"),
         ("a.tar.gz", tarred(TWO)[:-4], "cut short"),
         ("a.tar", tarred(TWO, "w")[:1024], "cut short"),
         ("a.tar", tarred(TWO, "w") * 2, "more follows"),
@@ -74,7 +75,7 @@ TWO = {"a.txt": b"one\n", "b.txt": b"two\n"}
         ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped(TWO)})})}), "more than 3 deep"),
         ("a.zip", zipped({"b.zip": zipped({"big.txt": bytes(1 << 20)})}), "unpack it first"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_archive_that_cannot_be_read_whole_says_why(tmp_path, monkeypatch, name, content, cause):
     monkeypatch.setattr(archives, "SPARE_BYTES", 1000)

@@ -2,6 +2,7 @@ from datetime import date
 from decimal import Decimal
 
 import pyarrow as pa
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +12,12 @@ from dravlid.io.types import as_text
 
 def key(**columns):
     return int(row_keys(pa.table({name: [value] for name, value in columns.items()}))[0])
+
+
+@pytest.mark.parametrize("depth", [100, 101, 1500, 30_000])
+def test_deep_json_in_a_cell_is_text_whatever_the_parser_s_own_limit(depth):
+    tight, spaced = ("[" * depth + inside + "]" * depth for inside in ("1", " 1"))
+    assert (key(x=tight) == key(x=spaced)) == (depth == 100)
 
 
 def test_stored_keys_never_change():

@@ -117,6 +117,15 @@ def test_an_environment_is_replaced_only_if_its_python_is_too_old(tmp_path, too_
     assert (tmp_path / "old/package").exists() != too_old
 
 
+def test_an_old_python_gets_one_line(tmp_path, monkeypatch, capsys):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python").symlink_to(shutil.which("false"))
+    done = script(tmp_path, ROOT / "spark-submit.sh", DRAVLID_VENV=tmp_path)
+    assert done.returncode == 2 and "needs Python 3.14" in done.stderr
+    monkeypatch.setattr(sys, "version_info", (3, 13))
+    assert submitted.main("tag-corpus") == 2 and "needs Python 3.14" in capsys.readouterr().err
+
+
 def test_with_no_java_the_skipped_tests_are_named(tmp_path):
     test = "tests/spark/test_spark_submit.py::test_it_runs_under_cron_from_any_folder"
     done = script(tmp_path, ROOT / "test.sh", test, "-p", "no:cacheprovider", JAVA_HOME=tmp_path)

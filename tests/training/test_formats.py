@@ -100,6 +100,7 @@ def test_another_conllu_column_or_key_can_be_the_label(file):
         ("a.csv", 'word,label\n"{""a"":1}",en\n', "whole lines of JSON"),
         ("a.jsonl", '{"words": ["a", "b"], "lid": ["en"]}', "line 1: 2 words have 1 labels"),
         ("a.jsonl", '{"word": "a", "lid": "en"}\n{"word": "b', "line 2: it is not valid JSON"),
+        ("a.jsonl", '{"words": ' + "[" * 500 + "]" * 500 + "}", "nested more than 100 deep"),
         ("a.jsonl", '{"word": "\\ud83d", "lid": "en"}', "line 1"),
         ("a.jsonl", '{"words": ["a", "b"], "label": "good"}', "no header that names"),
         ("a.jsonl", '{"text": "a good film", "label": "good"}', "one word on each row"),
@@ -107,7 +108,7 @@ def test_another_conllu_column_or_key_can_be_the_label(file):
         ("a.txt", "a/en b/en c/en\nd/en e\n", "line 2: expected word/label, not 'e'"),
         ("a.xlsx", workbook(train=[["word", "tag"]], test=[["word", "tag"]]), "sheets train, test"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_that_holds_something_else_is_refused_with_its_cause(file, name, content, cause):
     with pytest.raises(DravlidError, match=cause):

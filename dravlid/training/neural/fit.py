@@ -12,7 +12,7 @@ from dravlid.training.corpus import Corpus
 from dravlid.training.neural.limits import find_limits
 from dravlid.training.neural.recipe import NeuralRecipe
 
-with needs_extra("neural"):
+with needs_extra("neural", ", with Python 3.14"):  # ONNX Runtime has no build for 3.15
     import onnxruntime  # noqa: F401  (validation needs it, but only once the training is done)
     import torch
 
