@@ -24,19 +24,23 @@ COLI = ["Kannada", "Malayalam", "Tamil", "Tulu"]
 FOLDS = 5
 
 
-def read(data: Path, name: str) -> Corpus:
+def read(data: Path, name: str, platforms: tuple[str, ...] = ("fb", "twt")) -> Corpus:
     if name in COLI:
         return read_labelled(data / FILES[name]).relabelled(read_label_map("conf/label-maps/coli.yaml"))
     return Corpus.of(
         [(word, label if label in ("hi", "en") else "other") for word, label in sentence]
-        for platform in ("fb", "twt")
+        for platform in platforms
         for sentence in read_labelled(data / "icon-2016-hindi" / f"icon2016.{platform}.fn.ref").sentences()
     )
 
 
+def recipe_of(name: str):
+    return LabelledSettings(**read_yaml(name if name.endswith(".yaml") else f"conf/{name}.yaml")).recipe
+
+
 def measure(corpus: Corpus, name: str, recipe_name: str) -> list[str]:
     """One row of the table, from the held-out words of all the folds together."""
-    recipe = LabelledSettings(**read_yaml(f"conf/{recipe_name}.yaml")).recipe
+    recipe = recipe_of(recipe_name)
     fold_of_post, rows, seconds = assign_folds(corpus, FOLDS), [], 0.0
     for fold in range(FOLDS):
         start = time.process_time()
@@ -54,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds coli-2024/ and icon-2016-hindi/")
     parser.add_argument("--corpora", nargs="+", choices=["Hindi", *COLI], default=["Hindi", *COLI])
-    parser.add_argument("--recipes", nargs="+", default=["char-bilstm-crf"], help="names in conf/")
+    parser.add_argument("--recipes", nargs="+", default=["char-bilstm-crf"], help="names in conf/, or files")
     args = parser.parse_args()
     print("| Corpus | Recipe | Words | Accuracy | Macro F1 | CPU seconds a fold |\n|---|---|--:|--:|--:|--:|")
     for name in args.corpora:
