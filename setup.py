@@ -29,7 +29,7 @@ setup(
         "numpy>=2.5.5",
         "packaging>=26.4",
         "pandas>=3.1.2",
-        "py4j>=0.10.9.7",
+        "py4j>=0.10.9.9",
         "pyarrow>=27",
         "pydantic>=2.14.4",
         "pyspark>=4",  # a cluster sets its version, and managed ones lag
